@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "heap/contract/events.hpp"
+#include "heap/contract/policies.hpp"
+#include "heap/contract/settings.hpp"
+
+namespace evaclab {
+
+class Collector;
+class Controller;
+
+struct HeapStatus {
+  HeapSnapshot space;
+  /// What the collector is doing; absent between cycles.
+  std::optional<Phase> phase;
+  CycleKind kind = CycleKind::Young;
+  /// Also while old marking waits for a young cycle.
+  bool old_marking = false;
+};
+
+/// A managed heap with its collector running. It must outlive its mutators and globals.
+/// Any thread may call these; a mutator must be `Parked` for `measure_live`.
+class Heap {
+ public:
+  /// Reserves and pre-touches the memory. `sink` must outlive the heap.
+  Heap(const HeapSettings& settings, Policies policies, EventSink& sink);
+  /// A heap without a controller, whose cycles a test steps by hand.
+  explicit Heap(std::unique_ptr<Collector> collector);
+  ~Heap();
+
+  const HeapSettings& settings() const;
+  HeapStatus status() const;
+  std::vector<RegionSample> sample_regions() const;
+  /// CPU time so far of the controller, the workers and assisting mutators.
+  Duration gc_cpu_time() const;
+  RarePathCounts rare_paths() const;
+  /// A line for each mutator and one for the collector. Takes no lock that a pause holds.
+  std::string describe_threads() const;
+
+  /// The size of all reachable objects, traced between cycles with mutators stopped.
+  /// It changes nothing and is reported as no pause.
+  Bytes measure_live();
+
+  /// The mechanism itself, for the API's slow paths and for tests.
+  Collector& collector() const { return *collector_; }
+
+ private:
+  std::unique_ptr<Collector> collector_;
+  std::unique_ptr<Controller> controller_;
+};
+
+}  // namespace evaclab

@@ -1,0 +1,268 @@
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <tuple>
+#include <type_traits>
+
+#include "heap/api/layouts.hpp"
+#include "heap/api/rooted.hpp"
+#include "heap/threads/fast_state.hpp"
+
+namespace evaclab {
+
+class Heap;
+class MutatorThread;
+enum class MutatorId : std::uint32_t;
+
+/// The heap cannot hold a new object even after a full collection. It remains usable.
+class OutOfMemory : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A thread's only way into the heap. Pauses wait for it, so it must allocate or `poll` often and
+/// be `Parked` whenever it blocks. Loads and stores never poll.
+class Mutator : public FastState {
+  template <class T>
+  using Value = std::type_identity_t<Ptr<T>>;
+  template <class H>
+  using ElementOf = typename H::Target::Element;
+
+ public:
+  Mutator(Heap& heap, std::string name);
+  ~Mutator();
+
+  /// May poll. Arguments that are handles stay valid until the constructor gets them as `Ptr`s.
+  template <class T, class... Args>
+  [[gnu::always_inline]] Ptr<T> make(const Args&... args) {
+    static_assert(sizeof(T) <= kLargestRecord.count() && alignof(T) == alignof(Object));
+    static_assert(sizeof(Object) + T::kReferences * sizeof(Slot) <= sizeof(T));
+    static_assert(std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T>);
+    const Ptr<T> made =
+        has_room(to_words(Bytes(sizeof(T))))
+            ? construct<T>(resolved(args)...)
+            : make_slowly<T, std::decay_t<decltype(resolved(args))>...>(resolved(args)...);
+    EpochStamp::advance(epoch);
+    return stamped<T>(made.object_);
+  }
+
+  /// May poll. Every element is null.
+  template <class T>
+  Ptr<RefArray<T>> make_refs(std::size_t length) {
+    return stamped<RefArray<T>>(make_zeroed(ObjectKind::RefArray, length, Bytes(sizeof(Slot))));
+  }
+
+  /// May poll. Every element is zero.
+  template <class V>
+  Ptr<Array<V>> make_array(std::size_t length) {
+    return stamped<Array<V>>(make_zeroed(ObjectKind::DataArray, length, Bytes(sizeof(V))));
+  }
+
+  template <Handle H, class Holder, class T>
+  Ptr<T> load(const H& holder, Field<T> Holder::* field) {
+    return stamped<T>(read(slot_of(holder, field)));
+  }
+  template <Handle H>
+  Ptr<ElementOf<H>> load(const H& array, std::size_t index) {
+    return stamped<ElementOf<H>>(read(slot_of(array, index)));
+  }
+
+  /// A `Rooted` holder is resolved last, so `value` may be a call that allocates.
+  template <Handle H, class Holder, class T>
+  void store(const H& holder, Field<T> Holder::* field, Value<T> value) {
+    write(slot_of(holder, field), value.ref());
+  }
+  template <Handle H>
+  void store(const H& array, std::size_t index, Ptr<ElementOf<H>> value) {
+    write(slot_of(array, index), value.ref());
+  }
+
+  template <Handle H, class Holder, class T>
+  bool compare_and_set(const H& holder, Field<T> Holder::* field, Value<T> expected,
+                       Value<T> value) {
+    return replace(slot_of(holder, field), expected.ref(), value.ref());
+  }
+  template <Handle H>
+  bool compare_and_set(const H& array, std::size_t index, Ptr<ElementOf<H>> expected,
+                       Ptr<ElementOf<H>> value) {
+    return replace(slot_of(array, index), expected.ref(), value.ref());
+  }
+
+  /// Copies elements between reference arrays; the ranges may overlap. Polls between slices.
+  template <Handle From, Handle To>
+    requires std::same_as<ElementOf<From>, ElementOf<To>>
+  void copy(const From& from, std::size_t from_index, const To& to, std::size_t to_index,
+            std::size_t count) {
+    copy_slots(from.get(), from_index, to.get(), to_index, count);
+  }
+
+  /// Lets a pause begin.
+  void poll() {
+    EpochStamp::advance(epoch);
+    // Relaxed: the slow path synchronises.
+    if (limit.load(std::memory_order_relaxed) == nullptr) [[unlikely]] {
+      poll_slowly();
+    }
+  }
+
+  /// Tells the simulator of about this many nanoseconds of work outside the heap.
+  static void compute(std::uint64_t nanoseconds) { platform::charge(Cost::Compute, nanoseconds); }
+
+  /// Waits, parked, for a whole concurrent global cycle.
+  void collect();
+
+  Heap& heap() const { return heap_; }
+  MutatorId id() const;
+  /// The exact size of all objects that this mutator has made.
+  Bytes allocated() const;
+
+ private:
+  template <class>
+  friend class Global;
+  friend class Parked;
+
+  template <class T>
+  Ptr<T> stamped(Object* object) const {
+    return Ptr<T>(object, EpochStamp(epoch));
+  }
+
+  template <class Arg>
+  static decltype(auto) resolved(const Arg& arg) {
+    if constexpr (Handle<Arg>) {
+      return arg.get();
+    } else {
+      return (arg);
+    }
+  }
+
+  template <class Arg>
+  auto preserved(const Arg& arg) {
+    if constexpr (Handle<Arg>) {
+      return Rooted(*this, arg);
+    } else {
+      return arg;
+    }
+  }
+
+  bool has_room(Words size) const {
+    // Relaxed: the slow path synchronises.
+    return __builtin_expect(
+        reinterpret_cast<std::uintptr_t>(top) + to_bytes(size).count() <=
+            reinterpret_cast<std::uintptr_t>(limit.load(std::memory_order_relaxed)),
+        1);
+  }
+
+  HeapWord* bump(Words size) {
+    platform::charge(Cost::Allocation);
+    platform::charge(Cost::WordAllocated, size.count());
+    HeapWord* const start = top;
+    top = start + size.count();
+    return start;
+  }
+
+  template <class T, class... Args>
+  [[gnu::always_inline]] Ptr<T> construct(const Args&... args) {
+    T* const object = new (bump(to_words(Bytes(sizeof(T))))) T(args...);
+    object->set_header(
+        Header::of(ObjectKind::Record, Bytes(sizeof(T) - sizeof(Object)), T::kReferences));
+    return stamped<T>(object);
+  }
+
+  template <class T, class... Args>
+  [[gnu::noinline, gnu::cold]] Ptr<T> make_slowly(Args... args) {
+    return refill_and_construct<T>(preserved(args)...);
+  }
+
+  template <class T, class... Args>
+  Ptr<T> refill_and_construct(const Args&... args) {
+    make_room(to_words(Bytes(sizeof(T))));
+    return construct<T>(resolved(args)...);
+  }
+
+  Object* make_zeroed(ObjectKind kind, std::size_t length, Bytes element) {
+    EpochStamp::advance(epoch);
+    const Header header = Header::of(kind, element * length);
+    if (length > kLongestInlineArray || !has_room(header.size())) [[unlikely]] {
+      return make_zeroed_slowly(kind, length, element);
+    }
+    return bump_zeroed(header);
+  }
+
+  Object* bump_zeroed(Header header) {
+    HeapWord* const start = bump(header.size());
+    std::memset(start + 1, 0, to_bytes(header.size() - Words(1)).count());
+    Object::at(start)->set_header(header);
+    return Object::at(start);
+  }
+
+  template <Handle H, class Holder, class T>
+  static Slot& slot_of(const H& holder, Field<T> Holder::* field) {
+    Holder* const object = holder.operator->();
+    Slot& slot = (object->*field).slot_;
+    // Folds to nothing where the field is known at compile time.
+    check(reinterpret_cast<std::byte*>(&slot) - reinterpret_cast<std::byte*>(object) <
+              static_cast<std::ptrdiff_t>(sizeof(Object) + H::Target::kReferences * sizeof(Slot)),
+          "references-first: a Field lies beyond the references that its Record declares");
+    return slot;
+  }
+
+  template <Handle H>
+  static Slot& slot_of(const H& array, std::size_t index) {
+    check(index < array->length(), "an array index is out of bounds");
+    return reinterpret_cast<Slot*>(array->address() + 1)[index];
+  }
+
+  Object* read(Slot& slot) {
+    platform::charge(Cost::Load);
+    Ref value = slot.load();
+    if (barriers.forwarding && regions.flags(value).in_collection_set) [[unlikely]] {
+      value = heal(slot, value);
+    }
+    return regions.object(value);
+  }
+
+  void write(Slot& slot, Ref value) {
+    platform::charge(Cost::Store);
+    if (barriers.marking) [[unlikely]] {
+      log_overwritten(slot.load());
+    }
+    slot.store(value);
+    remember_if_old_to_young(slot, value);
+  }
+
+  void log_overwritten(Ref value) {
+    *overwritten_top++ = value;
+    if (overwritten_top == overwritten_end) [[unlikely]] {
+      flush_overwritten();
+    }
+  }
+
+  void remember_if_old_to_young(Slot& slot, Ref value) {
+    if (regions.flags(compress(&slot)).old && regions.flags(value).young &&
+        !remembered.test(slot_index(&slot))) [[unlikely]] {
+      remember(slot);
+    }
+  }
+
+  bool replace(Slot& slot, Ref expected, Ref value);
+  void copy_slots(Ptr<Object> from, std::size_t from_index, Ptr<Object> to, std::size_t to_index,
+                  std::size_t count);
+  Object* make_zeroed_slowly(ObjectKind kind, std::size_t length, Bytes element);
+  void make_room(Words size);
+  void poll_slowly();
+  Ref heal(Slot& slot, Ref value);
+  void flush_overwritten();
+  void remember(Slot& slot);
+
+  /// Keeps the size arithmetic of the inline path from overflowing.
+  static constexpr std::size_t kLongestInlineArray = std::size_t{1} << 16U;
+
+  Heap& heap_;
+  std::unique_ptr<MutatorThread> thread_;
+};
+
+}  // namespace evaclab

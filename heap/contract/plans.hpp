@@ -1,0 +1,130 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "heap/contract/events.hpp"
+#include "heap/contract/snapshots.hpp"
+
+// Each question that the heap puts to a policy, with its answer.
+
+namespace evaclab {
+
+struct TriggerSnapshot {
+  Instant now;
+  HeapSnapshot heap;
+  OldBacklog old;
+  /// How long old marking has run since the latest young cycle.
+  Duration old_marking_turn{};
+};
+
+/// Taken in the final-mark pause, after regions without live data have been freed.
+struct EvacuationSnapshot {
+  /// Young or Global.
+  CycleKind kind = CycleKind::Young;
+  HeapSnapshot heap;
+  /// Already part of what `heap` shows as available.
+  Bytes immediate_garbage;
+  /// By rising id. Old regions appear only in a global cycle.
+  std::span<const RegionSnapshot> regions;
+  /// What the latest old marking left to evacuate, in the order that the policy gave.
+  std::span<const RegionSnapshot> mixed_candidates;
+  Age tenuring_threshold = kNeverTenure;
+  /// The latest census.
+  Census census;
+  bool old_marking = false;
+  bool degenerated = false;
+  /// GC workers and mutators.
+  std::size_t copiers = 1;
+};
+
+/// The heap refuses a plan that breaks the invariant `budget-fits`.
+struct EvacuationPlan {
+  /// Evacuated in this order.
+  std::vector<RegionId> collection_set;
+  /// Young regions and humongous objects to relabel as old. Their capacity moves with them.
+  std::vector<RegionId> promote_in_place;
+  /// Does the work of `promote_in_place` inside the pause.
+  bool promote_in_pause = false;
+  /// Moves the boundary between the generations before anything else applies.
+  std::optional<RegionCount> old_capacity;
+  /// Young's includes what `loan` pays for.
+  EnumMap<Account, Bytes> budgets;
+  /// Empty old regions that young may use until the cycle ends: for copies, and for mutators.
+  RegionCount loan;
+  RegionCount allocation_supplement;
+  /// Lets young and old copies exceed their budgets while their generation has room.
+  bool overflow = false;
+  /// Live bytes that are due for promotion but were left for a later cycle.
+  Bytes promotion_potential;
+  bool limited_by_budget = false;
+  std::string reason;
+};
+
+struct LabRequest {
+  Account account = Account::Young;
+  /// The answer to this thread's last request in this cycle; zero for its first.
+  Words previous;
+  Bytes unclaimed;
+  /// Threads that have asked this account for memory in this cycle, this one included.
+  std::size_t copiers = 1;
+};
+
+struct TenuringSnapshot {
+  /// Empty at the first census.
+  Census previous;
+  Census current;
+  Age previous_threshold = kNeverTenure;
+  HeapSnapshot heap;
+};
+
+/// Taken after every cycle, and once at the start with all capacity in young.
+struct SizingSnapshot {
+  HeapSnapshot heap;
+  OldBacklog old;
+};
+
+struct SizingPlan {
+  /// Young has the rest. Less than a generation uses leaves it overdrawn.
+  RegionCount old_capacity;
+  /// Young space that mutators must leave for the next evacuation. Rounded up to regions.
+  Bytes evacuation_reserve;
+};
+
+struct CompactionSnapshot {
+  HeapSnapshot heap;
+  /// What the survivors will fill, and what those that are old already would fill alone.
+  RegionCount survivors;
+  RegionCount old_survivors;
+  /// What the waiting allocations need in young.
+  RegionCount wanted;
+};
+
+struct PacingSnapshot {
+  /// Mark (the remembered set included), Evacuate or UpdateRefs; absent between cycles.
+  std::optional<Phase> phase;
+  /// Old while old marking has the workers.
+  CycleKind kind = CycleKind::Young;
+  /// At the start of the phase.
+  HeapSnapshot heap;
+  /// Bytes of objects to mark, copy or update. For marking, what the last one of its kind found;
+  /// zero if there was none.
+  Bytes work_expected;
+  Bytes work_done;
+  /// Bytes of objects that update-refs will visit; zero until a collection set is chosen.
+  Bytes update_work;
+};
+
+struct FailureSnapshot {
+  FailedRequest request = FailedRequest::Allocation;
+  /// Degenerated cycles since the last concurrent or full one.
+  unsigned degenerated_in_a_row = 0;
+};
+
+/// Only a failed copy can be answered with Continue.
+enum class Recovery { Continue, Degenerate, Full };
+
+}  // namespace evaclab

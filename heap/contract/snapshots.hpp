@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "heap/base/enums.hpp"
+#include "heap/base/units.hpp"
+#include "heap/contract/settings.hpp"
+
+namespace evaclab {
+
+enum class Generation { Young, Old };
+constexpr auto names_of(Generation /*tag*/) { return enum_names("young", "old"); }
+
+/// The three evacuation budgets: young to young, young to old, and old to old.
+enum class Account { Young, Promotion, Old };
+constexpr auto names_of(Account /*tag*/) { return enum_names("young", "promotion", "old"); }
+
+/// Mixed is a young cycle that also evacuates old regions. Single mode has only global and full.
+enum class CycleKind { Young, Mixed, Old, Global, Full };
+constexpr auto names_of(CycleKind /*tag*/) {
+  return enum_names("young", "mixed", "old", "global", "full");
+}
+
+struct GenerationSnapshot {
+  RegionCount capacity;
+  /// Regions in use. They exceed `capacity` when the generation is overdrawn.
+  RegionCount regions;
+  /// Empty regions that this generation may take.
+  RegionCount free_regions;
+  /// Bytes handed out, garbage and unused buffer space included.
+  Bytes used;
+  /// `free_regions`, and for old also the rest of the region that copies are filling.
+  Bytes available;
+};
+
+struct HeapSnapshot {
+  Bytes capacity() const { return region_size * (young.capacity + old.capacity); }
+
+  RegionSize region_size;
+  GenerationSnapshot young;
+  GenerationSnapshot old;
+  /// What mutators can still allocate: young's space less the evacuation reserve.
+  Bytes mutator_available;
+  /// Bytes handed to mutators since the heap was made.
+  Bytes allocated;
+  /// The longest run of adjacent empty regions. Filled in only at the end of a cycle.
+  RegionCount largest_free_run;
+};
+
+/// A marked region that has received nothing since its marking began, or a humongous object.
+struct RegionSnapshot {
+  Bytes garbage() const { return used.minus_or_zero(live); }
+
+  RegionId id{};
+  Generation generation = Generation::Young;
+  /// For a humongous object, both are its whole size. It can be promoted but never collected.
+  Bytes used;
+  Bytes live;
+  Age age;
+  bool humongous = false;
+};
+
+/// Young words by effective age.
+struct Census {
+  Words& operator[](Age age) { return cohorts[age.count()]; }
+  Words operator[](Age age) const { return cohorts[age.count()]; }
+
+  std::array<Words, kOldestAge.count() + 1> cohorts{};
+};
+
+enum class OldState { Idle, Marking, Evacuating };
+
+/// Work that is waiting for the old generation.
+struct OldBacklog {
+  OldState state = OldState::Idle;
+  RegionCount mixed_candidates;
+  Bytes candidates_live;
+  /// From the latest evacuation plan.
+  Bytes promotion_potential;
+};
+
+enum class RegionKind { Free, Regular, HumongousStart, HumongousRest };
+
+/// One region at an arbitrary moment, for display.
+struct RegionSample {
+  RegionKind kind = RegionKind::Free;
+  Generation generation = Generation::Young;
+  bool in_collection_set = false;
+  Age age;
+  Bytes used;
+  /// At the latest mark.
+  Bytes live;
+  /// How `used` was handed out; the rest went to single objects.
+  Bytes tlabs;
+  Bytes gclabs;
+  Bytes plabs;
+};
+
+}  // namespace evaclab

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+#include "heap/base/probe_points.hpp"
+#include "heap/base/random.hpp"
+#include "heap/platform/platform.hpp"
+
+namespace evaclab::platform {
+
+/// One heap's fault injection and count of rare paths. Both belong on slow paths.
+class Probes {
+ public:
+  Probes(const FaultRates& rates, std::uint64_t seed) : rates_(rates), seed_(seed) {}
+
+  /// Whether the fault strikes now. Each fault draws from a stream of its own.
+  bool fault(Fault id) {
+    if (rates_[id] == 0) [[likely]] {
+      return false;
+    }
+    // Relaxed: a ticket number orders nothing.
+    const std::uint64_t draw = draws_[id].fetch_add(1, std::memory_order_relaxed);
+    return Random(fold(fold(seed_, static_cast<std::uint64_t>(id)), draw)).chance(rates_[id]);
+  }
+
+  /// Holds the thread up, without letting the collector act for it, if the fault strikes.
+  void delay_on(Fault id) {
+    if (fault(id)) sleep_until(now() + std::chrono::milliseconds(1));
+  }
+
+  // Relaxed: statistics order nothing.
+  void reached(RarePath id) { reached_[id].fetch_add(1, std::memory_order_relaxed); }
+
+  RarePathCounts counts() const {
+    RarePathCounts counts;
+    for (const RarePath id : all_of<RarePath>()) counts[id] = reached_[id].load();
+    return counts;
+  }
+
+ private:
+  FaultRates rates_;
+  std::uint64_t seed_;
+  alignas(64) EnumMap<Fault, Atomic<std::uint64_t>> draws_;
+  EnumMap<RarePath, Atomic<std::uint64_t>> reached_;
+};
+
+}  // namespace evaclab::platform
