@@ -25,6 +25,25 @@ struct Parameter {
   std::vector<std::string> choices;
 };
 
+inline Parameter count_parameter(std::string name, std::uint64_t value, std::string help,
+                                 std::uint64_t least, std::uint64_t most) {
+  return {std::move(name), value, std::move(help), least, most, {}};
+}
+
+inline Parameter number_parameter(std::string name, double value, std::string help, double least,
+                                  double most) {
+  return {std::move(name), value, std::move(help), least, most, {}};
+}
+
+inline Parameter probability_parameter(std::string name, double value, std::string help) {
+  return number_parameter(std::move(name), value, std::move(help), 0, 1);
+}
+
+inline Parameter time_parameter(std::string name, Duration value, std::string help,
+                                Duration least = {}) {
+  return {std::move(name), value, std::move(help), least, Duration(std::chrono::days(365)), {}};
+}
+
 /// Parameters that contradict each other, or cannot be met. The message is for the user.
 class BadParameters : public std::runtime_error {
  public:
@@ -43,9 +62,14 @@ struct Parameters {
   const T& get(const std::string& name) const {
     return std::get<T>(entries.at(name).value);
   }
+  std::uint64_t count(const std::string& name) const { return get<std::uint64_t>(name); }
+  double number(const std::string& name) const { return get<double>(name); }
   bool given(const std::string& name) const { return entries.at(name).given; }
   void set(const std::string& name, ParameterValue value) {
     entries.at(name).value = std::move(value);
+  }
+  void set_unless_given(const std::string& name, ParameterValue value) {
+    if (!given(name)) set(name, std::move(value));
   }
 
   std::map<std::string, Entry> entries;

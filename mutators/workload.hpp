@@ -83,6 +83,13 @@ struct WorkloadType {
       set_up;
 };
 
+/// A `WorkloadType::set_up` for a workload whose constructor takes the same arguments.
+template <class Concrete>
+std::unique_ptr<Workload> set_up_as(Mutator& mutator, const Parameters& parameters,
+                                    const WorkloadContext& context) {
+  return std::make_unique<Concrete>(mutator, parameters, context);
+}
+
 /// The default workload comes first.
 std::vector<WorkloadType> built_in_workloads();
 
