@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "heap/base/enums.hpp"
+
+namespace evaclab {
+
+enum class Unit { Seconds, Bytes, Count, PerSecond, BytesPerSecond, Share, Age };
+constexpr auto names_of(Unit /*tag*/) {
+  return enum_names("seconds", "bytes", "count", "per second", "bytes per second", "share", "age");
+}
+
+enum class Better { Lower, Higher, Neither };
+constexpr auto names_of(Better /*tag*/) { return enum_names("lower", "higher", "neither"); }
+
+struct Metric {
+  std::string name;
+  Unit unit = Unit::Count;
+  Better better = Better::Lower;
+  std::string meaning;
+  /// Left out of simulated runs, whose every metric repeats exactly.
+  bool real_only = false;
+};
+
+/// A metric that a run could not measure is absent.
+using Metrics = std::map<std::string, double, std::less<>>;
+
+const std::vector<Metric>& metric_catalogue();
+/// Throws `UsageError` with the nearest name.
+const Metric& metric_named(std::string_view name);
+
+/// Rounded for people, with its unit.
+std::string format_value(Unit unit, double value);
+
+}  // namespace evaclab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/options/option.hpp"
+#include "heap/contract/policies.hpp"
+#include "heap/contract/settings.hpp"
+
+namespace evaclab {
+
+// The parts of the option table. Groups with the same title are shown as one.
+std::vector<OptionGroup> run_option_groups();
+std::vector<OptionGroup> policy_option_groups();
+std::vector<OptionGroup> experiment_option_groups();
+std::vector<OptionGroup> report_option_groups();
+
+HeapSettings heap_settings(const Config& config);
+Policies policies_for(const Config& config);
+
+}  // namespace evaclab

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/options/choices.hpp"
+#include "harness/text/json.hpp"
+#include "mutators/workload.hpp"
+
+namespace evaclab {
+
+/// Every option and workload parameter, resolved and checked.
+class Config {
+ public:
+  /// Throws `UsageError`. With a `baseline`, relative workload sizes are resolved against its heap,
+  /// so that all arms and trials of an experiment get the same load.
+  explicit Config(Choices choices, const Config* baseline = nullptr);
+
+  /// Absent if the option was not chosen and has no default.
+  const std::optional<Value>& value(const std::string& option) const;
+  /// T is one of `Value`'s types, or an enum with names.
+  template <class T>
+  T get(const std::string& option) const {
+    if constexpr (std::is_enum_v<T>) {
+      return enum_named<T>(get<std::string>(option)).value();
+    } else {
+      return std::get<T>(value(option).value());
+    }
+  }
+  template <class T>
+  std::optional<T> find(const std::string& option) const {
+    return value(option) ? std::optional(get<T>(option)) : std::nullopt;
+  }
+  /// The values of a repeating option.
+  std::vector<std::string> all(const std::string& option) const;
+  bool given(const std::string& option) const { return choices_.has(option); }
+  const Choices& choices() const { return choices_; }
+
+  const WorkloadType& workload() const;
+  const Parameters& parameters() const;
+
+  /// What follows `evaclab run` to make this run again. Only options of `Role::Run`, and none that
+  /// is idle here.
+  std::vector<std::string> arguments() const;
+  /// The whole of that command, quoted for a shell.
+  std::string command() const;
+  /// A result's `config`.
+  Json to_json() const;
+
+ private:
+  WorkloadContext sizing_context() const;
+  std::vector<std::string> parameters_to_pass() const;
+
+  Choices choices_;
+  std::optional<WorkloadContext> baseline_;
+  // Filled on demand while constructing, so that a default can depend on any other option.
+  mutable std::map<std::string, std::optional<Value>> values_;
+  mutable std::optional<WorkloadType> workload_;
+  mutable std::optional<Parameters> parameters_;
+};
+
+/// Throws `UsageError` for a chosen option that has no effect in any of the arms.
+void refuse_idle_options(std::span<const Config> arms);
+/// Throws `UsageError` if an output cannot be written, or two share a path.
+void check_outputs(const Config& config);
+/// Throws `UsageError` for a heap beyond the memory of the machine or cgroup.
+void check_memory(const Config& config);
+
+/// The built-in workloads, then those of the plugins chosen.
+std::vector<WorkloadType> available_workloads(const Choices& choices);
+
+}  // namespace evaclab

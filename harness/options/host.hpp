@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "harness/text/json.hpp"
+#include "heap/base/units.hpp"
+
+// Facts about this program and the machine that it runs on.
+
+namespace evaclab {
+
+std::string_view program_version();
+/// The running executable.
+std::string program_path();
+/// How a printed command starts: "evaclab", or the name of a test build.
+std::string program_name();
+/// Whether this executable has the simulated platform. The driver defines it.
+bool built_for_simulation();
+
+/// The real cores that this process may use.
+unsigned host_cores();
+/// The machine's memory, or the cgroup's limit if that is less.
+Bytes host_memory();
+/// A result's `machine`.
+Json host_description();
+
+/// What the process has allocated outside the managed heap; absent under sanitizers.
+std::optional<Bytes> native_memory();
+Bytes peak_resident_memory();
+
+}  // namespace evaclab

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "heap/base/enums.hpp"
+
+namespace evaclab {
+
+enum class Outcome { Ok, Limit, OutOfMemory, Corrupt, Crash, Hang, Interrupted };
+constexpr auto names_of(Outcome /*tag*/) {
+  return enum_names("ok", "limit", "out-of-memory", "corrupt", "crash", "hang", "interrupted");
+}
+
+enum class ExitStatus {
+  Passed = 0,
+  LimitBroken = 1,
+  BadUsage = 2,
+  OutOfMemory = 3,
+  Broken = 4,
+  Interrupted = 130,
+  Terminated = 143,
+};
+
+/// A run that SIGTERM interrupted exits with `Terminated` instead.
+constexpr ExitStatus exit_status(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::Ok:
+      return ExitStatus::Passed;
+    case Outcome::Limit:
+      return ExitStatus::LimitBroken;
+    case Outcome::OutOfMemory:
+      return ExitStatus::OutOfMemory;
+    case Outcome::Interrupted:
+      return ExitStatus::Interrupted;
+    default:
+      return ExitStatus::Broken;
+  }
+}
+
+}  // namespace evaclab

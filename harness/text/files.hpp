@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+// Every failure here is a `UsageError` that names the path and the cause.
+
+namespace evaclab {
+
+std::string read_file(const std::string& path);
+
+/// Changes nothing.
+void check_writable(const std::string& path);
+
+/// A file that `commit` replaces whole; without that it stays as it was. "-" is stdout, and a
+/// device or pipe is written directly.
+class WholeFile {
+ public:
+  explicit WholeFile(std::string path);
+  WholeFile(const WholeFile&) = delete;
+  WholeFile& operator=(const WholeFile&) = delete;
+  ~WholeFile();
+
+  void write(std::string_view text);
+  void commit();
+
+ private:
+  std::string path_;
+  /// Both are empty when writing directly.
+  std::string target_;
+  std::string draft_;
+  std::FILE* stream_ = nullptr;
+};
+
+void write_whole_file(const std::string& path, std::string_view text);
+
+}  // namespace evaclab
