@@ -42,6 +42,12 @@ class Client {
   virtual std::uint64_t checksum() const = 0;
 };
 
+/// A number that describes the load itself, such as the mean size of a query's result.
+struct Figure {
+  std::string name;
+  double value = 0;
+};
+
 /// The data that a workload's threads share. Its constructor is the set-up, and keeps what it
 /// builds in `Global`s. Damage to the data is reported with `check` or `fail`.
 class Workload {
@@ -56,6 +62,9 @@ class Workload {
 
   /// Checks the shared data once every client is gone, and returns a digest of it.
   virtual std::uint64_t audit(Mutator& mutator) = 0;
+
+  /// Asked for once every client is gone. They cover the warm-up too.
+  virtual std::vector<Figure> figures() const { return {}; }
 };
 
 struct WorkloadContext {
