@@ -1,0 +1,136 @@
+#include <algorithm>
+
+#include "policies/evacuation/reserves.hpp"
+#include "policies/shares.hpp"
+
+namespace evaclab {
+namespace {
+
+/// Of the space that mutators have at final mark, what they keep for the rest of the cycle.
+constexpr Percent kRunway{50};
+
+class DemandSelector {
+ public:
+  explicit DemandSelector(const SelectionRequest& request)
+      : request_(request), room_(request.room), prices_(request.prices) {
+    const HeapSnapshot& heap = request.snapshot.heap;
+    const Bytes runway =
+        request.snapshot.degenerated ? Bytes() : kRunway.of(heap.mutator_available);
+    spendable_ = room_.young.minus_or_zero(runway);
+    old_limit_ = old_reserve(request.settings, room_.region, heap.old.capacity);
+    if (request.settings.generation_sizing == GenerationSizing::Adaptive) {
+      const RegionCount old = heap.old.regions + room_.old_regions;
+      growth_limit_ = std::min(room_.region.floor(spendable_),
+                               old_share(request.settings, heap).minus_or_zero(old));
+    }
+  }
+
+  Selection select() {
+    take_emptiest_first();
+    if (!selection_.regions.empty()) pay();
+    return selection_;
+  }
+
+ private:
+  void take_emptiest_first() {
+    struct Offer {
+      Account account;
+      const RegionSnapshot* region;
+    };
+    std::vector<Offer> offers;
+    for (const Account account : all_of<Account>()) {
+      for (const RegionSnapshot& region : request_.candidates.by_account[account]) {
+        offers.push_back({account, &region});
+      }
+    }
+    std::ranges::stable_sort(offers, {}, [](const Offer& offer) { return offer.region->live; });
+    for (const auto& [account, region] : offers) {
+      EnumMap<Account, Bytes> live = selection_.live;
+      live[account] += region->live;
+      if (affordable(live)) selection_.take(account, *region);
+    }
+  }
+
+  RegionCount growth_for(Bytes in_old) const {
+    return room_.region.ceil(in_old.minus_or_zero(room_.old));
+  }
+
+  bool affordable(const EnumMap<Account, Bytes>& live) const {
+    const Bytes old = prices_.of(Account::Old, live[Account::Old]);
+    const Bytes in_old = std::max(old, room_.compaction_floor) +
+                         prices_.of(Account::Promotion, live[Account::Promotion]);
+    const RegionCount growth = growth_for(in_old);
+    return old <= old_limit_ && growth <= growth_limit_ &&
+           prices_.of(Account::Young, live[Account::Young]) + room_.region * growth <=
+               spendable_ + room_.region * lendable(room_, in_old);
+  }
+
+  /// Bounds on the live bytes that come of age in the chosen regions that are not themselves aged.
+  std::pair<Bytes, Bytes> coming_of_age() const {
+    const EvacuationSnapshot& snapshot = request_.snapshot;
+    const Bytes chosen = selection_.live[Account::Young];
+    if (snapshot.tenuring_threshold == kNeverTenure) return {};
+    if (!request_.census_is_current) return {Bytes(), chosen};
+    Bytes due;
+    for (Age age = snapshot.tenuring_threshold; age <= kOldestAge; age += Age(1)) {
+      due += to_bytes(snapshot.census[age]);
+    }
+    Bytes in_aged;
+    Bytes in_others;
+    for (const RegionSnapshot& region : snapshot.regions) {
+      if (region.generation == Generation::Old) continue;
+      (is_aged(region, snapshot.tenuring_threshold) ? in_aged : in_others) += region.live;
+    }
+    due = due.minus_or_zero(in_aged);
+    return {std::min(due.minus_or_zero(in_others - chosen), chosen), std::min(due, chosen)};
+  }
+
+  void pay() {
+    const RegionSize region = room_.region;
+    const EnumMap<Account, Bytes>& live = selection_.live;
+    const auto [surely_due, perhaps_due] = coming_of_age();
+    const Bytes advance = prices_.of(Account::Promotion, live[Account::Promotion]);
+    const Bytes least_old = prices_.of(Account::Old, live[Account::Old]);
+    const Bytes old =
+        least_old.is_zero() ? Bytes() : prices_.with_slack(Account::Old, live[Account::Old]);
+    const Bytes due = live[Account::Promotion] + perhaps_due;
+    const Bytes promotion = due.is_zero() ? Bytes() : prices_.with_slack(Account::Promotion, due);
+
+    // Old grows by all that it may need, as long as young keeps room for what stays young.
+    const Bytes staying = prices_.of(Account::Young, live[Account::Young] - surely_due);
+    const RegionCount spare =
+        std::min(growth_limit_, region.floor(spendable_.minus_or_zero(staying)));
+    const RegionCount growth =
+        std::max(growth_for(least_old + advance), std::min(growth_for(old + promotion), spare));
+    Room room = room_;
+    room.young -= region * growth;
+    room.old += region * growth;
+    room.old_regions += growth;
+
+    const Bytes for_old = std::clamp(old, room.compaction_floor, room.old - advance);
+    selection_.old_growth = growth;
+    selection_.budgets = settle(room, for_old,
+                                {.young = prices_.with_slack(Account::Young, live[Account::Young]),
+                                 .old = std::min(old, for_old),
+                                 .advance_promotion = advance,
+                                 .ordinary_promotion = promotion - advance,
+                                 .collateral = selection_.young_regions()});
+  }
+
+  const SelectionRequest& request_;
+  const Room& room_;
+  const Prices& prices_;
+  /// Young's space, less the mutators' runway.
+  Bytes spendable_;
+  Bytes old_limit_;
+  RegionCount growth_limit_;
+  Selection selection_;
+};
+
+}  // namespace
+
+Selection select_by_demand(const SelectionRequest& request) {
+  return DemandSelector(request).select();
+}
+
+}  // namespace evaclab

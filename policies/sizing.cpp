@@ -1,0 +1,107 @@
+#include "policies/sizing.hpp"
+
+#include <algorithm>
+
+#include "policies/shares.hpp"
+
+namespace evaclab {
+namespace {
+
+/// Promotion may take this many young reserves: JDK 25 lets old have 75% of all copying.
+constexpr unsigned kPromotionToYoungReserve = 3;
+/// How much more a cycle that its budget held back is taken to have wanted.
+constexpr double kUnmetDemand = 1.5;
+constexpr Percent kLargestReserve{40};
+
+}  // namespace
+
+void GenerationSizer::observe(const CycleRecord& cycle) {
+  if (cycle.abandoned || cycle.kind == CycleKind::Old) return;
+  const Bytes allocated = cycle.after.allocated.minus_or_zero(allocated_);
+  allocated_ = cycle.after.allocated;
+  last_resort_.reset();
+  if (cycle.kind == CycleKind::Full) {
+    last_resort_ = cycle.failure ? cycle.failure->size : Bytes();
+    return;
+  }
+  const Balance& promotion = cycle.budgets[Account::Promotion];
+  promotion_demand_ = promotion.copied + promotion.failed_bytes;
+  const double copied = cycle.collected_live[Generation::Young] / (allocated + Bytes(1));
+  copy_ratio_.add(std::min(1.0, cycle.limited_by_budget ? copied * kUnmetDemand : copied));
+}
+
+SizingPlan GenerationSizer::plan(const SizingSnapshot& snapshot) const {
+  const HeapSnapshot& heap = snapshot.heap;
+  const RegionSize region = heap.region_size;
+  const RegionCount old = old_capacity(snapshot);
+  const RegionCount young = total_regions(heap) - old;
+  const Bytes young_free = region * young.minus_or_zero(heap.young.regions);
+
+  Bytes reserve = young_reserve(settings_, region, young);
+  if (settings_.reserve_sizing == ReserveSizing::Demand) {
+    reserve = std::max(reserve, reserve_for_demand(snapshot, young_free));
+  }
+  if (last_resort_) {
+    // The reserve must not be what makes a live set too large.
+    reserve =
+        std::min(reserve, region * (region.floor(young_free.minus_or_zero(*last_resort_)) / 2));
+  }
+  return {.old_capacity = old, .evacuation_reserve = reserve};
+}
+
+RegionCount GenerationSizer::old_capacity(const SizingSnapshot& snapshot) const {
+  if (mode_ != Mode::Generational) return {};
+  const HeapSnapshot& heap = snapshot.heap;
+  RegionCount capacity = old_share(settings_, heap);
+  if (settings_.generation_sizing == GenerationSizing::Adaptive) {
+    capacity = std::min(capacity, heap.old.regions + room_for_old_work(snapshot));
+  }
+  if (last_resort_) {
+    // Only the heap as a whole may be too small, so young gets the room that it needs.
+    const RegionCount wanted = heap.region_size.ceil(*last_resort_) + RegionCount(1);
+    capacity = std::min(capacity, total_regions(heap).minus_or_zero(heap.young.regions + wanted));
+  }
+  return std::max(capacity, heap.old.regions);
+}
+
+RegionCount GenerationSizer::room_for_old_work(const SizingSnapshot& snapshot) const {
+  // Demand reserves take what they need at final mark instead.
+  if (settings_.reserve_sizing == ReserveSizing::Demand) return {};
+  const HeapSnapshot& heap = snapshot.heap;
+  const RegionSize region = heap.region_size;
+  const Bytes for_young = young_reserve(settings_, region, heap.young.capacity);
+  const Bytes mixed = std::min(snapshot.old.candidates_live.scaled(settings_.waste(Account::Old)),
+                               old_reserve(settings_, region, heap.old.regions));
+  const Bytes due = std::max(snapshot.old.promotion_potential, promotion_demand_);
+  const Bytes promotion = std::min(due.scaled(settings_.waste(Account::Promotion)),
+                                   for_young * kPromotionToYoungReserve);
+  const RegionCount spare = empty_regions(heap).minus_or_zero(region.ceil(for_young)) / 2;
+  return std::min(region.ceil(mixed) + region.ceil(promotion), spare);
+}
+
+/// Splits the free space so that what mutators allocate in one part can be copied into the other.
+Bytes GenerationSizer::reserve_for_demand(const SizingSnapshot& snapshot, Bytes young_free) const {
+  const bool shared = settings_.generation_sizing == GenerationSizing::Adaptive;
+  const Bytes mixed =
+      shared ? snapshot.old.candidates_live.scaled(settings_.waste(Account::Old)) : Bytes();
+  const double cost = copy_ratio_.upper_bound(1) * settings_.evac_waste;
+  const Bytes young = young_free.minus_or_zero(mixed).scaled(cost / (1 + cost));
+  return std::min(mixed + young, kLargestReserve.of(young_free));
+}
+
+RegionCount GenerationSizer::tenured_by_compaction(const CompactionSnapshot& snapshot) const {
+  if (mode_ != Mode::Generational) return {};
+  const HeapSnapshot& heap = snapshot.heap;
+  const bool adaptive = settings_.generation_sizing == GenerationSizing::Adaptive;
+  const RegionCount old = old_share(settings_, heap);
+  if (settings_.never_tenures()) {
+    const RegionCount young = total_regions(heap) - old;
+    const RegionCount needed =
+        snapshot.survivors.minus_or_zero(snapshot.old_survivors) + snapshot.wanted;
+    if (adaptive || needed + young / 8 < young) return snapshot.old_survivors;
+  }
+  const RegionCount room = old.minus_or_zero(compaction_floor(settings_, heap));
+  return std::max(snapshot.old_survivors, std::min(snapshot.survivors, room));
+}
+
+}  // namespace evaclab

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "policies/trigger/allocation_rate.hpp"
+#include "policies/trigger/rule.hpp"
+
+namespace evaclab {
+
+/// Starts each cycle as late as its measured phases allow, and collects old when the young cycles
+/// that its growth has added cost as much as marking it would.
+class CostTrigger final : public TriggerPolicy {
+ public:
+  void sample(const TriggerSnapshot& snapshot) override { rate_.sample(snapshot); }
+  void observe(const CycleRecord& cycle) override;
+  Verdict decide(const TriggerSnapshot& snapshot) const override;
+
+ private:
+  bool old_is_due(const HeapSnapshot& heap) const;
+  double old_marking_seconds(const HeapSnapshot& heap) const;
+  Bytes runway(const HeapSnapshot& heap, double seconds) const;
+
+  AllocationRate rate_;
+  /// Wall seconds of the cycles that free memory.
+  DecayedAverage cycle_time_;
+  /// CPU seconds to mark a byte.
+  DecayedAverage mark_cost_;
+  /// Since the latest marking of old: what entered it, and the CPU seconds of young cycles that
+  /// were needed only because that space was missing.
+  Bytes old_growth_;
+  double crowding_cost_ = 0;
+  /// What the latest cycle left free.
+  Bytes free_;
+};
+
+}  // namespace evaclab
