@@ -10,11 +10,13 @@
 namespace evaclab {
 
 // The parts of the option table. Groups with the same title are shown as one.
-std::vector<OptionGroup> run_option_groups();
+std::vector<OptionGroup> load_option_groups();
 std::vector<OptionGroup> policy_option_groups();
+std::vector<OptionGroup> checking_option_groups();
 std::vector<OptionGroup> experiment_option_groups();
 std::vector<OptionGroup> report_option_groups();
 
+FaultRates fault_rates(const Config& config);
 HeapSettings heap_settings(const Config& config);
 Policies policies_for(const Config& config);
 

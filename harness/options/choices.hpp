@@ -21,7 +21,8 @@ struct Choice {
 /// What the user asked for, before any default applies.
 struct Choices {
   /// A choice gives way to a later one unless its source is stronger. Choices of a repeating option
-  /// add up within one source. Throws `UsageError` for an unknown option or a bad value.
+  /// add up, but a stronger source starts afresh for one that steers. Throws `UsageError` for an
+  /// unknown option or a bad value.
   void set(const std::string& option, const Choice& choice);
   /// Checked when the workload is known.
   void set_parameter(const std::string& name, const Choice& choice);
@@ -29,6 +30,8 @@ struct Choices {
   /// the command line. "param.NAME" always means the parameter.
   [[nodiscard]] Choices with(const std::string& name, const std::string& text) const;
   [[nodiscard]] Choices without(const std::string& option) const;
+  /// Sets each of `stronger`'s choices.
+  void overlay(const Choices& stronger);
   bool has(const std::string& option) const { return options.contains(option); }
 
   std::map<std::string, std::vector<Choice>> options;

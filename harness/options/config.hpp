@@ -39,6 +39,9 @@ class Config {
   bool given(const std::string& option) const { return choices_.has(option); }
   const Choices& choices() const { return choices_; }
 
+  /// Why the option has no effect here; empty if it has.
+  std::string idleness(const Option& option) const;
+
   const WorkloadType& workload() const;
   const Parameters& parameters() const;
 
@@ -51,8 +54,11 @@ class Config {
   Json to_json() const;
 
  private:
+  /// The context's rate is zero unless the user gave one.
   WorkloadContext sizing_context() const;
-  std::vector<std::string> parameters_to_pass() const;
+  Parameters chosen_parameters() const;
+  Parameters resolved(Parameters parameters, const WorkloadContext& context) const;
+  Parameters parameters_to_pass() const;
 
   Choices choices_;
   std::optional<WorkloadContext> baseline_;
@@ -61,6 +67,10 @@ class Config {
   mutable std::optional<WorkloadType> workload_;
   mutable std::optional<Parameters> parameters_;
 };
+
+/// Appends the words that give `option` this value.
+void append_argument(std::vector<std::string>& words, const Option& option,
+                     const std::string& text);
 
 /// Throws `UsageError` for a chosen option that has no effect in any of the arms.
 void refuse_idle_options(std::span<const Config> arms);

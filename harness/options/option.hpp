@@ -42,6 +42,8 @@ struct Default {
 
 /// One row of the table behind the command line, scenarios, `--help`, the JSON and the docs.
 struct Option {
+  bool applies_to(Command command) const;
+
   std::string name;
   /// "SIZE". May be left out for choices and on/off, which are then listed.
   std::string placeholder;
@@ -55,6 +57,10 @@ struct Option {
   std::vector<Command> commands = {Command::Run, Command::Compare, Command::Search, Command::Soak};
   /// Why the option changes nothing in this configuration ("with --mode none"); empty if it does.
   std::function<std::string(const Config&)> idle;
+  /// Throws `UsageError` for text that the domain allows but the option cannot use.
+  std::function<void(const std::string&)> check_text;
+  /// An option that cannot be chosen together with this one.
+  std::string excludes;
 };
 
 struct OptionGroup {
@@ -65,6 +71,8 @@ struct OptionGroup {
 };
 
 const std::vector<OptionGroup>& option_table();
+/// The rows of all groups.
+const std::vector<Option>& all_options();
 const Option* find_option(std::string_view name);
 
 }  // namespace evaclab

@@ -4,11 +4,13 @@
 #include <string>
 #include <string_view>
 
+#include "heap/base/units.hpp"
+
 // Every failure here is a `UsageError` that names the path and the cause.
 
 namespace evaclab {
 
-std::string read_file(const std::string& path);
+std::string read_file(const std::string& path, Bytes most = 4_GiB);
 
 /// Changes nothing.
 void check_writable(const std::string& path);

@@ -1,0 +1,98 @@
+#include "harness/options/host.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "harness/text/strings.hpp"
+
+#ifndef EVACLAB_SANITIZED
+#include <jemalloc/jemalloc.h>
+#endif
+
+namespace evaclab {
+namespace {
+
+/// The rest of the first line that contains `key`.
+std::string text_after(const char* file, std::string_view key) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (const auto at = line.find(key); at != std::string::npos)
+      return line.substr(at + key.size());
+  }
+  return "";
+}
+
+/// The least of `limit` and the number that `file` holds in `group` or any group above it.
+Bytes tightest_limit(Bytes limit, const std::string& mount, std::filesystem::path group,
+                     const char* file) {
+  for (;; group = group.parent_path()) {
+    std::uint64_t bytes = 0;
+    if (std::ifstream(mount / group.relative_path() / file) >> bytes) {
+      limit = std::min(limit, Bytes(bytes));
+    }
+    if (!group.has_relative_path()) return limit;
+  }
+}
+
+}  // namespace
+
+std::string_view program_version() { return EVACLAB_VERSION; }
+
+std::string program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+std::string program_name() {
+  return program_path().ends_with("-sabotaged") ? shell_line({program_path()}) : "evaclab";
+}
+
+unsigned host_cores() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return static_cast<unsigned>(std::max(CPU_COUNT(&allowed), 1));
+}
+
+Bytes host_memory() {
+  const Bytes physical(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)));
+  const Bytes version_1 =
+      tightest_limit(physical, "/sys/fs/cgroup/memory", text_after("/proc/self/cgroup", ":memory:"),
+                     "memory.limit_in_bytes");
+  return tightest_limit(version_1, "/sys/fs/cgroup", text_after("/proc/self/cgroup", "0::"),
+                        "memory.max");
+}
+
+Json host_description() {
+  utsname system{};
+  uname(&system);
+  return {{"cpu", text_after("/proc/cpuinfo", "model name\t: ")},
+          {"cores", host_cores()},
+          {"memory", host_memory().count()},
+          {"system", fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
+          {"compiler", __VERSION__}};
+}
+
+std::optional<Bytes> native_memory() {
+#ifndef EVACLAB_SANITIZED
+  // The statistics are a snapshot, which writing the epoch renews.
+  std::uint64_t epoch = 1;
+  mallctl("epoch", nullptr, nullptr, &epoch, sizeof epoch);
+  std::size_t allocated = 0;
+  std::size_t size = sizeof allocated;
+  if (mallctl("stats.allocated", &allocated, &size, nullptr, 0) == 0) return Bytes(allocated);
+#endif
+  return std::nullopt;
+}
+
+Bytes peak_resident_memory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1_KiB * static_cast<std::uint64_t>(usage.ru_maxrss);
+}
+
+}  // namespace evaclab
