@@ -34,7 +34,7 @@ std::unique_ptr<PacingPolicy> make_pacing(Pacing method) {
 
 Policies make_policies(const PolicySettings& settings, const HeapSettings& heap) {
   return {.trigger = make_trigger(settings, heap.mode),
-          .evacuation = std::make_unique<EvacuationPlanner>(settings, heap),
+          .evacuation = std::make_unique<EvacuationPlanner>(settings, heap.census),
           .tenuring = make_tenuring(settings),
           .sizing = std::make_unique<GenerationSizer>(settings, heap.mode),
           .recovery = std::make_unique<Escalation>(settings),

@@ -107,7 +107,8 @@ class DemandSelector {
     room.old += region * growth;
     room.old_regions += growth;
 
-    const Bytes for_old = std::clamp(old, room.compaction_floor, room.old - advance);
+    const bool room_for_slack = old + promotion <= room.old && staying <= room.young;
+    const Bytes for_old = std::max(room_for_slack ? old : least_old, room.compaction_floor);
     selection_.old_growth = growth;
     selection_.budgets = settle(room, for_old,
                                 {.young = prices_.with_slack(Account::Young, live[Account::Young]),

@@ -59,8 +59,8 @@ std::string describe(const Candidates& candidates, const Selection& selection,
 
 }  // namespace
 
-EvacuationPlanner::EvacuationPlanner(const PolicySettings& settings, const HeapSettings& heap)
-    : settings_(settings), mode_(heap.mode), census_(heap.census) {}
+EvacuationPlanner::EvacuationPlanner(const PolicySettings& settings, CensusPoint census)
+    : settings_(settings), census_(census) {}
 
 EvacuationPlan EvacuationPlanner::plan(const EvacuationSnapshot& snapshot) const {
   const Candidates candidates = find_candidates(snapshot, settings_);
@@ -70,12 +70,11 @@ EvacuationPlan EvacuationPlanner::plan(const EvacuationSnapshot& snapshot) const
   Room room = room_in(snapshot.heap, settings_);
   plan_promotion_in_place(candidates, settings_.generation_sizing, room, plan);
 
-  RegionCount returned;
-  if (by_demand && settings_.generation_sizing == GenerationSizing::Adaptive) {
+  const bool pooled = by_demand && settings_.generation_sizing == GenerationSizing::Adaptive;
+  if (pooled) {
     // All empty regions form one pool, from which old then grows as it needs.
-    returned = room.old_regions;
-    give_up_old_regions(room, returned);
-    room.young += room.region * returned;
+    room.young += room.region * room.old_regions;
+    give_up_old_regions(room, room.old_regions);
   }
   const SelectionRequest request{.settings = settings_,
                                  .snapshot = snapshot,
@@ -84,9 +83,7 @@ EvacuationPlan EvacuationPlanner::plan(const EvacuationSnapshot& snapshot) const
                                  .room = room,
                                  .census_is_current = census_ == CensusPoint::Mark};
   const Selection selection = by_demand ? select_by_demand(request) : select_within_shares(request);
-  if (mode_ == Mode::Generational && selection.old_growth != returned) {
-    plan.old_capacity = snapshot.heap.old.capacity + selection.old_growth - returned;
-  }
+  if (pooled) plan.old_capacity = snapshot.heap.old.regions + selection.old_growth;
 
   plan.collection_set = selection.regions;
   plan.budgets = selection.budgets.accounts;

@@ -8,7 +8,7 @@ namespace evaclab {
 /// Decides at final mark what is promoted in place, what is evacuated, and who pays.
 class EvacuationPlanner final : public EvacuationPolicy {
  public:
-  EvacuationPlanner(const PolicySettings& settings, const HeapSettings& heap);
+  EvacuationPlanner(const PolicySettings& settings, CensusPoint census);
 
   EvacuationPlan plan(const EvacuationSnapshot& snapshot) const override;
   std::vector<RegionSnapshot> mixed_candidates(std::span<const RegionSnapshot> old_regions,
@@ -16,7 +16,6 @@ class EvacuationPlanner final : public EvacuationPolicy {
 
  private:
   PolicySettings settings_;
-  Mode mode_;
   CensusPoint census_;
 };
 

@@ -1,0 +1,3 @@
+find_package(rapidcheck REQUIRED)
+
+evaclab_test(policy_tests USES evaclab_policies rapidcheck)
