@@ -18,6 +18,12 @@ class Mutator;
 /// A position in `WorkloadType::operations`.
 enum class Operation : std::uint8_t {};
 
+/// For a workload whose operations are the `name_list` of an enum.
+template <class Enum>
+constexpr Operation operation_of(Enum value) {
+  return static_cast<Operation>(value);
+}
+
 /// Thread t of n serves the requests numbered t, t + n, t + 2n and so on.
 struct Request {
   std::uint64_t number = 0;

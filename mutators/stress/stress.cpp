@@ -8,17 +8,6 @@ namespace evaclab {
 namespace stress {
 namespace {
 
-template <class Enum>
-Parameter choice_parameter(std::string name, Enum value, std::string help) {
-  const auto names = names_of(value);
-  return {std::move(name),
-          std::string(name_of(value)),
-          std::move(help),
-          {},
-          {},
-          {names.begin(), names.end()}};
-}
-
 class Stress : public Workload {
  public:
   Stress(Mutator& /*mutator*/, const Parameters& parameters, const WorkloadContext& context)
@@ -61,12 +50,11 @@ WorkloadType stress_workload() {
       .name = "stress",
       .summary =
           "Tagged arrays, dropped at once, kept in a table, or hoarded until memory runs out",
-      .parameters = {stress::choice_parameter(
+      .parameters = {choice_parameter(
                          "pattern", stress::Pattern::Ring,
                          "Which slot a step refills, or `exhaust` to run out of memory and "
                          "recover in each op"),
-                     stress::choice_parameter("items", stress::ItemKind::Data,
-                                              "What the arrays hold"),
+                     choice_parameter("items", stress::ItemKind::Data, "What the arrays hold"),
                      {"min-size", stress::kSmallestItem, "Smallest item", stress::kSmallestItem,
                       32_GiB},
                      {"max-size", Bytes(128), "Largest item", stress::kSmallestItem, 32_GiB},

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "heap/api/mutator.hpp"
+#include "mutators/containers/hash.hpp"
+
+namespace evaclab {
+
+/// Text in two objects, a holder and its bytes. Both are as large as in Java with compact headers.
+struct String : Record<1> {
+  /// A Java array keeps its length here, in front of the elements.
+  static constexpr std::size_t kPrefix = 4;
+
+  String(Ptr<Array<char>> its_bytes, std::size_t its_length)
+      : bytes(its_bytes), length(its_length) {}
+
+  Field<Array<char>> bytes;
+  std::uint64_t length;
+};
+
+/// Of both objects together.
+constexpr Bytes size_of_string(std::uint64_t length) {
+  return Bytes(sizeof(String)) +
+         to_bytes(to_words(Bytes(sizeof(Object) + String::kPrefix + length)));
+}
+
+/// Valid until the next poll.
+inline char* letters_of(Mutator& mutator, Ptr<String> string) {
+  return mutator.load(string, &String::bytes)->values().data() + String::kPrefix;
+}
+
+/// Valid until the next poll.
+inline std::string_view text_of(Mutator& mutator, Ptr<String> string) {
+  return {letters_of(mutator, string), string->length};
+}
+
+inline std::string_view key_of(Mutator& mutator, Ptr<String> string) {
+  return text_of(mutator, string);
+}
+
+/// Its letters are all zero.
+inline Ptr<String> make_blank_string(Mutator& mutator, std::size_t length) {
+  return mutator.make<String>(mutator.make_array<char>(String::kPrefix + length), length);
+}
+
+/// `text` must lie outside the heap.
+inline Ptr<String> make_string(Mutator& mutator, std::string_view text) {
+  const Ptr<String> string = make_blank_string(mutator, text.size());
+  text.copy(letters_of(mutator, string), text.size());
+  return string;
+}
+
+inline Ptr<String> substring(Mutator& mutator, const Rooted<String>& whole, std::size_t start,
+                             std::size_t length) {
+  check(start + length <= whole->length, "a substring is out of bounds");
+  const Ptr<String> part = make_blank_string(mutator, length);
+  std::memcpy(letters_of(mutator, part), letters_of(mutator, whole) + start, length);
+  return part;
+}
+
+/// Gathers text in a managed buffer that doubles. It lives on the stack, like a `Rooted`.
+class StringBuilder {
+ public:
+  explicit StringBuilder(Mutator& mutator)
+      : mutator_(mutator), buffer_(mutator, make_blank_string(mutator, kFirstCapacity)) {}
+
+  std::size_t length() const { return length_; }
+
+  /// `text` must lie outside the heap.
+  void append(std::string_view text) { text.copy(extend(text.size()), text.size()); }
+
+  void append(Ptr<String> string) {
+    const Rooted source(mutator_, string);
+    char* const end = extend(source->length);
+    std::memcpy(end, letters_of(mutator_, source), source->length);
+  }
+
+  Ptr<String> build() { return substring(mutator_, buffer_, 0, length_); }
+
+ private:
+  static constexpr std::size_t kFirstCapacity = 16;
+
+  /// Returns where the new letters go.
+  char* extend(std::size_t extra) {
+    if (length_ + extra > buffer_->length) {
+      const Ptr<String> larger =
+          make_blank_string(mutator_, std::max(length_ + extra, 2 * buffer_->length + 2));
+      std::memcpy(letters_of(mutator_, larger), letters_of(mutator_, buffer_), length_);
+      buffer_ = larger;
+    }
+    length_ += extra;
+    return letters_of(mutator_, buffer_) + (length_ - extra);
+  }
+
+  Mutator& mutator_;
+  Rooted<String> buffer_;
+  std::size_t length_ = 0;
+};
+
+inline Ptr<String> make_decimal_string(Mutator& mutator, std::uint64_t number) {
+  std::array<char, 20> digits{};
+  const char* const end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+  return make_string(mutator, {digits.data(), end});
+}
+
+}  // namespace evaclab
