@@ -2,6 +2,9 @@
 
 namespace evaclab {
 
-std::vector<WorkloadType> built_in_workloads() { return {cache_workload(), trees_workload()}; }
+std::vector<WorkloadType> built_in_workloads() {
+  return {extremem_workload(), warehouse_workload(), churn_workload(), cache_workload(),
+          trees_workload(),    shadow_workload(),    stress_workload()};
+}
 
 }  // namespace evaclab

@@ -4,7 +4,12 @@
 
 namespace evaclab {
 
+WorkloadType extremem_workload();
+WorkloadType warehouse_workload();
+WorkloadType churn_workload();
 WorkloadType cache_workload();
 WorkloadType trees_workload();
+WorkloadType shadow_workload();
+WorkloadType stress_workload();
 
 }  // namespace evaclab

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "heap/api/global.hpp"
+#include "heap/base/random.hpp"
+#include "mutators/containers/split_array.hpp"
+#include "mutators/containers/string.hpp"
+#include "mutators/extremem/settings.hpp"
+
+namespace evaclab::extremem {
+
+/// That of an English word list.
+inline constexpr double kMeanWordLength = 8.4;
+
+/// The different words in a file; unlimited for an empty name. Throws `BadParameters`.
+std::uint64_t words_available(const std::string& file);
+
+/// Different words, numbered in alphabetical order. It never changes.
+class Dictionary {
+ public:
+  Dictionary(Mutator& mutator, const Settings& settings, Random& random);
+
+  std::uint64_t size() const { return size_; }
+
+  Ptr<String> word(Mutator& mutator, std::uint64_t number) const {
+    return split_array::at(mutator, words_.load(mutator), number);
+  }
+
+  /// The words whose numbers `choose()` returns, with spaces between them.
+  template <class Choose>
+  Ptr<String> text(Mutator& mutator, std::uint64_t words, Choose choose) const {
+    StringBuilder builder(mutator);
+    for (std::uint64_t i = 0; i < words; ++i) {
+      if (i > 0) builder.append(" ");
+      builder.append(word(mutator, choose()));
+    }
+    return builder.build();
+  }
+
+  Ptr<String> random_text(Mutator& mutator, std::uint64_t words, Random& random) const {
+    return text(mutator, words, [&] { return random.below(size_); });
+  }
+
+  Ptr<RefArray<String>> random_words(Mutator& mutator, std::uint64_t count, Random& random) const;
+
+  std::uint64_t audit(Mutator& mutator) const;
+
+ private:
+  std::uint64_t size_;
+  std::uint64_t digest_ = 0;
+  Global<SplitArray<RefArray<String>>> words_;
+};
+
+}  // namespace evaclab::extremem
