@@ -11,6 +11,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-c
                     -Wnon-virtual-dtor -Wno-missing-field-initializers -Wno-restrict
                     -Wno-subobject-linkage -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
+# Compaction counts bits for every reference.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-mpopcnt)
+endif()
+
 if(EVACLAB_CHECKED)
   add_compile_definitions(EVACLAB_CHECKED)
 endif()

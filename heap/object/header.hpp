@@ -47,9 +47,10 @@ class Header {
   constexpr Header with_age(Age age) const {
     return Header((bits_ & ~kAgeMask) | age.count() << kAgeShift);
   }
-  constexpr Header with_kind(ObjectKind kind) const {
-    return Header((bits_ & ~(HeapWord{3} << kKindShift)) | static_cast<HeapWord>(kind)
-                                                               << kKindShift);
+  /// Keeps the age and the state.
+  constexpr Header with_layout_of(Header other) const {
+    constexpr HeapWord kKept = (HeapWord{1} << kKindShift) - 1;
+    return Header((bits_ & kKept) | (other.bits_ & ~kKept));
   }
   constexpr Header self_forwarded() const { return Header(bits_ | kSelfForwarded); }
   constexpr Header at_home() const { return Header(bits_ & ~kSelfForwarded); }

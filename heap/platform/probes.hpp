@@ -13,9 +13,12 @@ class Probes {
  public:
   Probes(const FaultRates& rates, std::uint64_t seed) : rates_(rates), seed_(seed) {}
 
+  bool injects_any() const { return rates_.values != FaultRates().values; }
+  bool injects(Fault id) const { return rates_[id] > 0; }
+
   /// Whether the fault strikes now. Each fault draws from a stream of its own.
   bool fault(Fault id) {
-    if (rates_[id] == 0) [[likely]] {
+    if (!injects(id)) [[likely]] {
       return false;
     }
     // Relaxed: a ticket number orders nothing.

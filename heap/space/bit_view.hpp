@@ -35,8 +35,12 @@ class BitView {
   std::uint64_t word(std::uint64_t index) const {
     return atomic(index).load(std::memory_order_relaxed);
   }
-  /// For a range that no other thread is using.
-  std::uint64_t* words() const { return words_; }
+  /// Clears whole words: `begin` must start one, and `end` is rounded up.
+  void clear_words(std::uint64_t begin, std::uint64_t end) const {
+    for (std::uint64_t first = begin; first < end; first += kBitsPerWord) {
+      atomic(first / kBitsPerWord).store(0, std::memory_order_relaxed);
+    }
+  }
   void prefetch(std::uint64_t bit) const { __builtin_prefetch(words_ + bit / kBitsPerWord); }
 
   /// Visits the set bits of [begin, end) in rising order.

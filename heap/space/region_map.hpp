@@ -24,7 +24,6 @@ class RegionMap {
         shift_(static_cast<std::uint8_t>(std::countr_zero(region_size.words().count()))) {}
 
   Object* object(Ref ref) const { return Object::at(base_ + index_of(ref)); }
-  Slot* slot(std::uint64_t index) const { return reinterpret_cast<Slot*>(base_) + index; }
   RegionId region_of(Ref ref) const { return static_cast<RegionId>(index_of(ref) >> shift_); }
   RegionFlags flags(Ref ref) const { return flags_[index_of(region_of(ref))]; }
 
