@@ -1,0 +1,107 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <variant>
+
+#include "heap/phases/walks.hpp"
+#include "heap/phases/work.hpp"
+
+namespace evaclab {
+
+/// Objects that the mark bitmap knows.
+struct MarkedChunk {
+  WordRange words;
+};
+/// Objects that lie back to back.
+struct PackedChunk {
+  WordRange words;
+};
+/// The slots of a remembered set.
+struct RememberedChunk {
+  WordRange words;
+};
+/// Part of a large array.
+struct ArrayChunk {
+  std::span<Slot> slots;
+};
+using Chunk = std::variant<MarkedChunk, PackedChunk, RememberedChunk, ArrayChunk>;
+
+/// Work on ranges of the heap, handed out in pieces small enough for one step.
+class ChunkedWork : public Work {
+ public:
+  std::optional<Bytes> step(CopyContext& context) final;
+  bool has_unclaimed() const final;
+
+ protected:
+  explicit ChunkedWork(Space& heap_space) : space(heap_space) {}
+
+  virtual Bytes process(const Chunk& chunk, CopyContext& context) = 0;
+
+  void add(const Chunk& chunk);
+  /// Adds the region's live objects up to `limit`.
+  void add_live_objects(const Region& region, HeapWord* limit);
+  /// Adds whatever `set` holds for old regions.
+  void add_remembered(const SlotSet& set);
+
+  /// Visits each slot of a chunk of objects or of an array, and leaves the excess to later steps.
+  template <class Visit>
+  Bytes visit_slots(const Chunk& chunk, Visit&& visit);
+
+  Space& space;
+
+ private:
+  static constexpr Words kChunkSize = to_words(64_KiB);
+  static constexpr std::size_t kChunkSlots = 4096;
+
+  std::optional<Chunk> claim();
+
+  mutable platform::Mutex mutex_;
+  std::deque<Chunk> chunks_;
+};
+
+template <class Visit>
+Bytes ChunkedWork::visit_slots(const Chunk& chunk, Visit&& visit) {
+  if (const auto* array = std::get_if<ArrayChunk>(&chunk)) {
+    platform::charge(Cost::SlotScanned, array->slots.size());
+    for (Slot& slot : array->slots) visit(slot);
+    return Bytes(array->slots.size_bytes());
+  }
+
+  Words visited;
+  const auto visit_object = [&](Object* object, Header header) {
+    platform::charge(Cost::ObjectWalked);
+    const std::span<Slot> slots = object->slots(header);
+    if (slots.size() > kChunkSlots) [[unlikely]] {
+      add(ArrayChunk{slots});
+      return;
+    }
+    platform::charge(Cost::SlotScanned, slots.size());
+    for (Slot& slot : slots) visit(slot);
+    visited += header.size();
+  };
+
+  if (const auto* marked = std::get_if<MarkedChunk>(&chunk)) {
+    const RegionMap map = space.regions.map();
+    for_each_marked(space, marked->words, [&](Ref ref) {
+      const Header header = map.object(ref)->header();
+      if (!header.is_forwarded()) visit_object(map.object(ref), header);
+    });
+    return to_bytes(visited);
+  }
+
+  const WordRange words = std::get<PackedChunk>(chunk).words;
+  std::size_t offset = 0;
+  while (offset < std::min<std::size_t>(words.size(), kChunkSize.count())) {
+    Object* const object = Object::at(&words[offset]);
+    const Header header = object->header();
+    // Each header leads to the next, so only fetching well ahead hides the misses.
+    __builtin_prefetch(object->address() + to_words(2_KiB).count());
+    visit_object(object, header);
+    offset += header.size().count();
+  }
+  if (offset < words.size()) add(PackedChunk{words.subspan(offset)});
+  return to_bytes(visited);
+}
+
+}  // namespace evaclab
