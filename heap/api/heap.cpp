@@ -1,1 +1,61 @@
 #include "heap/api/heap.hpp"
+
+#include <fmt/core.h>
+
+#include "heap/api/global.hpp"
+#include "heap/cycle/controller.hpp"
+
+namespace evaclab {
+
+Heap::Heap(const HeapSettings& settings, Policies policies, EventSink& sink)
+    : collector_(std::make_unique<Collector>(settings, std::move(policies), sink)),
+      controller_(std::make_unique<Controller>(*collector_)) {}
+
+Heap::Heap(std::unique_ptr<Collector> collector) : collector_(std::move(collector)) {}
+
+Heap::~Heap() = default;
+
+const HeapSettings& Heap::settings() const { return collector_->settings; }
+
+HeapStatus Heap::status() const {
+  const Occupation occupation = collector_->occupation();
+  return {collector_->snapshot(), occupation.phase, occupation.kind, occupation.old_marking};
+}
+
+std::vector<RegionSample> Heap::sample_regions() const {
+  const RegionTable& regions = collector_->space.regions;
+  std::vector<RegionSample> samples;
+  samples.reserve(regions.count().count());
+  // In the simulator no other thread runs meanwhile, and waiting for the lock would take time.
+  const platform::Lock lock = platform::kSimulated ? platform::Lock() : collector_->space.lock();
+  for (const Region& region : regions.all()) samples.push_back(regions.sample(region));
+  return samples;
+}
+
+Bytes Heap::allocated() const { return collector_->world.allocated(); }
+
+Duration Heap::gc_cpu_time() const {
+  return collector_->crew.cpu_time() + (controller_ ? controller_->cpu_time() : Duration{});
+}
+
+RarePathCounts Heap::rare_paths() const { return collector_->probes.counts(); }
+
+std::string Heap::describe_threads() const {
+  const Occupation occupation = collector_->occupation();
+  return collector_->world.describe() +
+         (occupation.phase ? fmt::format("collector: in phase {} of a {} cycle\n",
+                                         name_of(*occupation.phase), name_of(occupation.kind))
+                           : "collector: between cycles\n");
+}
+
+Bytes Heap::measure_live() {
+  Errand errand{.kind = Errand::Kind::LiveSize};
+  collector_->requests.submit(errand);
+  return errand.live;
+}
+
+GlobalSlot::GlobalSlot(Heap& heap) : heap_(heap), slot_(heap.collector().world.add_global()) {}
+
+GlobalSlot::~GlobalSlot() { heap_.collector().world.remove_global(slot_); }
+
+}  // namespace evaclab

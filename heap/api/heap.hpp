@@ -34,7 +34,10 @@ class Heap {
 
   const HeapSettings& settings() const;
   HeapStatus status() const;
+  /// Takes no simulated time, so that logging leaves a simulated run as it was.
   std::vector<RegionSample> sample_regions() const;
+  /// By all mutators past and present. A running one's open TLAB is not counted yet.
+  Bytes allocated() const;
   /// CPU time so far of the controller, the workers and assisting mutators.
   Duration gc_cpu_time() const;
   RarePathCounts rare_paths() const;

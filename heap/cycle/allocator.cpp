@@ -1,0 +1,121 @@
+#include "heap/cycle/allocator.hpp"
+
+#include "heap/cycle/evacuating_cycle.hpp"
+
+namespace evaclab {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr Words kFirstTlab{256};
+/// Together the TLABs hold at most about this part of the memory that is left.
+constexpr std::uint64_t kTlabShareDivisor = 8;
+constexpr Duration kSleepStep = milliseconds(1);
+constexpr Duration kLongestSleep = milliseconds(10);
+constexpr Duration kLongestAssist = milliseconds(1);
+
+Fault allocation_fault(const Occupation& occupation) {
+  if (!occupation.phase || occupation.kind == CycleKind::Old) return Fault::AllocationIdle;
+  constexpr EnumMap<DegenerationPoint, Fault> kFaults{
+      {Fault::AllocationIdle, Fault::AllocationRoots, Fault::AllocationMark,
+       Fault::AllocationEvacuation, Fault::AllocationUpdateRefs}};
+  return kFaults[degeneration_point(*occupation.phase)];
+}
+
+}  // namespace
+
+bool provide(Space& space, const Errand& errand, Words wanted, Urgency urgency) {
+  const platform::Lock lock = space.lock();
+  const WordRange words = errand.is_object ? space.allocate_object(errand.size, urgency)
+                                           : space.allocate_tlab(errand.size, wanted, urgency);
+  if (words.empty()) return false;
+  if (errand.is_object) {
+    errand.thread->start_large_object(words);
+  } else {
+    errand.thread->start_tlab(words);
+  }
+  return true;
+}
+
+void Allocator::poll() {
+  if (collector_.world.is_stopping()) collector_.probes.delay_on(Fault::SlowSafepoint);
+  collector_.world.poll(thread_);
+}
+
+bool Allocator::make_room(Words size) {
+  poll();
+  // A pause may take back a TLAB that the controller provided, before the thread wakes to use it.
+  while (thread_.tlab_room() < size) {
+    thread_.retire_tlab();
+    const RegionSize region = collector_.space.regions.region_size();
+    const Words fair_share = to_words(collector_.space.available_estimate() /
+                                      (kTlabShareDivisor * collector_.world.thread_count()));
+    const Words wanted = std::min({thread_.wanted_tlab(), fair_share, largest_lab(region)});
+    Errand errand{.thread = &thread_, .size = size};
+    if (!allocate(errand, std::max({wanted, std::min(kFirstTlab, region.words() / 8), size}))) {
+      return false;
+    }
+  }
+  collector_.world.arm(thread_);
+  return true;
+}
+
+bool Allocator::allocate_object(Words size) {
+  poll();
+  Errand errand{.thread = &thread_, .size = size, .is_object = true};
+  return allocate(errand, size);
+}
+
+bool Allocator::allocate(Errand& errand, Words wanted) {
+  platform::charge(Cost::SlowPath);
+  pace(to_bytes(wanted));
+  errand.injected = is_made_to_fail();
+  if (errand.injected || !provide(collector_.space, errand, wanted, Urgency::Normal)) {
+    return stall(errand);
+  }
+  collector_.requests.note_allocation(collector_.space.allocated());
+  return true;
+}
+
+bool Allocator::is_made_to_fail() {
+  return collector_.probes.injects_any() && collector_.settings.mode != Mode::None &&
+         collector_.probes.fault(allocation_fault(collector_.occupation()));
+}
+
+void Allocator::pace(Bytes request) {
+  const Pacer& pacer = collector_.pacer;
+  if (collector_.settings.mode == Mode::None || pacer.method() == Pacing::None ||
+      !pacer.would_exceed(request)) {
+    return;
+  }
+
+  const Instant start = platform::now();
+  if (pacer.method() == Pacing::Sleep) {
+    collector_.world.park(thread_, Activity::Pacing);
+    do {
+      platform::sleep_until(platform::now() + kSleepStep);
+    } while (platform::now() - start < kLongestSleep && pacer.would_exceed(request));
+    collector_.world.unpark(thread_);
+    collector_.sink.on_delay({thread_.id, DelayKind::Sleep, start, platform::now()});
+    return;
+  }
+
+  const bool assisted = collector_.crew.assist(thread_.copying, [&] {
+    return !collector_.world.is_stopping() && platform::now() - start < kLongestAssist &&
+           pacer.would_exceed(request);
+  });
+  if (!assisted) return;
+  collector_.probes.reached(RarePath::Assist);
+  collector_.sink.on_delay({thread_.id, DelayKind::Assist, start, platform::now()});
+}
+
+bool Allocator::stall(Errand& errand) {
+  const Instant start = platform::now();
+  collector_.world.park(thread_, Activity::Stalled);
+  const bool granted = collector_.requests.submit(errand);
+  collector_.world.unpark(thread_);
+  collector_.sink.on_delay({thread_.id, DelayKind::Stall, start, platform::now()});
+  return granted;
+}
+
+}  // namespace evaclab

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "heap/cycle/collector.hpp"
+
+namespace evaclab {
+
+/// A mutator's slow paths that may poll: pauses, pacing, new TLABs and large objects.
+class Allocator {
+ public:
+  Allocator(Collector& collector, MutatorThread& thread) : collector_(collector), thread_(thread) {}
+
+  void poll();
+  /// Whether the TLAB now has that much room; false if the heap is out of memory.
+  bool make_room(Words size);
+  /// Whether the object is now the thread's `pending`; false if the heap is out of memory.
+  bool allocate_object(Words size);
+
+ private:
+  bool allocate(Errand& errand, Words wanted);
+  bool is_made_to_fail();
+  void pace(Bytes request);
+  bool stall(Errand& errand);
+
+  Collector& collector_;
+  MutatorThread& thread_;
+};
+
+/// Tries to give the errand's thread its memory. The caller is that thread, or it waits.
+bool provide(Space& space, const Errand& errand, Words wanted, Urgency urgency);
+
+}  // namespace evaclab

@@ -1,0 +1,106 @@
+#include "heap/cycle/collection_set.hpp"
+
+#include "heap/base/check.hpp"
+
+namespace evaclab {
+namespace {
+
+/// Lets a plan use each region that it was offered, once.
+class Offer {
+ public:
+  Offer(Space& space, const EvacuationSnapshot& snapshot)
+      : space_(space), open_(space.regions.id_limit()) {
+    for (const auto regions : {snapshot.regions, snapshot.mixed_candidates}) {
+      for (const RegionSnapshot& region : regions) open_[index_of(region.id)] = true;
+    }
+  }
+
+  Region& take(RegionId id) {
+    check(index_of(id) < open_.size() && open_[index_of(id)],
+          "plan-is-valid: a region was chosen twice, or had not been offered");
+    open_[index_of(id)] = false;
+    return space_.regions[id];
+  }
+
+  bool was_taken(RegionId id) const { return !open_[index_of(id)]; }
+
+ private:
+  Space& space_;
+  std::vector<bool> open_;
+};
+
+void promote_in_place(Collector& collector, Region& region, CycleRecord& record) {
+  check(collector.is_generational() && region.generation == Generation::Young,
+        "plan-is-valid: only young regions of a generational heap can be promoted");
+  collector.probes.reached(RarePath::PromotionInPlace);
+  collector.space.free.promote(region);
+  record.promoted_in_place += region.live;
+  record.garbage_promoted_in_place += region.used() - region.live;
+}
+
+void add_to_collection_set(Space& space, Region& region, CycleRecord& record) {
+  check(region.kind == RegionKind::Regular, "plan-is-valid: a humongous object is never copied");
+  space.free.close(region);
+  space.regions.flags(region.id).in_collection_set = true;
+  record.collected_regions[region.generation] += RegionCount(1);
+  record.collected_live[region.generation] += region.live;
+}
+
+}  // namespace
+
+std::vector<RegionSnapshot> choosable_regions(const Space& space, MarkScope scope) {
+  std::vector<RegionSnapshot> regions;
+  for (const Region& region : space.regions.all()) {
+    if (!region.holds_objects() || !covers(scope, region.generation)) continue;
+    if (region.grew_since_marking()) continue;
+    regions.push_back({.id = region.id,
+                       .generation = region.generation,
+                       .used = region.used(),
+                       .live = region.live,
+                       .age = region.age,
+                       .humongous = region.kind == RegionKind::HumongousStart});
+  }
+  platform::charge(Cost::RegionVisited, regions.size());
+  return regions;
+}
+
+EvacuationPlan adopt_plan(Collector& collector, MarkScope scope, CycleRecord& record) {
+  Space& space = collector.space;
+  Carryover& carryover = collector.carryover;
+  const std::vector<RegionSnapshot> regions = choosable_regions(space, scope);
+  const EvacuationSnapshot snapshot{
+      .kind = record.kind,
+      .heap = space.snapshot(),
+      .immediate_garbage = record.immediate_garbage,
+      .regions = regions,
+      .mixed_candidates = carryover.mixed_candidates,
+      .tenuring_threshold = carryover.tenuring_threshold,
+      .census = carryover.census,
+      .old_marking = collector.old_marker.is_active(),
+      .degenerated = record.degenerated,
+      .copiers = collector.crew.workers().size() + collector.world.thread_count()};
+  EvacuationPlan plan = collector.policies.evacuation->plan(snapshot);
+
+  Offer offer(space, snapshot);
+  if (plan.old_capacity) space.free.set_old_capacity(*plan.old_capacity);
+  // Before any open region is closed, so that the budgets meet what the policy was shown.
+  if (!plan.collection_set.empty()) space.open_budgets(plan);
+  for (const RegionId id : plan.promote_in_place)
+    promote_in_place(collector, offer.take(id), record);
+  for (const RegionId id : plan.collection_set)
+    add_to_collection_set(space, offer.take(id), record);
+  std::erase_if(carryover.mixed_candidates,
+                [&](const RegionSnapshot& region) { return offer.was_taken(region.id); });
+
+  carryover.promotion_potential = plan.promotion_potential;
+  record.plan = plan.reason;
+  record.limited_by_budget = plan.limited_by_budget;
+  record.loan = space.regions.region_size() * space.ledger.loan();
+  if (!record.loan.is_zero()) collector.probes.reached(RarePath::Loan);
+  if (scope == MarkScope::Young && !record.collected_regions[Generation::Old].is_zero()) {
+    record.kind = CycleKind::Mixed;
+  }
+  return plan;
+}
+
+}  // namespace evaclab

@@ -1,0 +1,136 @@
+#include "heap/cycle/collector.hpp"
+
+#include "heap/base/check.hpp"
+#include "heap/base/sabotage.hpp"
+
+namespace evaclab {
+namespace {
+
+/// If more marking than this turns up in a final-mark pause, it is done concurrently instead.
+constexpr unsigned kMarkingStepsInPause = 2;
+
+}  // namespace
+
+Collector::Collector(const HeapSettings& heap_settings, Policies heap_policies,
+                     EventSink& event_sink)
+    : settings(heap_settings),
+      policies(std::move(heap_policies)),
+      sink(event_sink),
+      probes(settings.faults, settings.seed),
+      space(settings),
+      world(space.regions.map(), space.remembered.current().bits()),
+      marker(space),
+      old_marker(space),
+      evacuator(space, *policies.labs, probes),
+      crew(settings.gc_threads, probes),
+      pacer(*policies.pacing, space, crew) {
+  if (settings.verify) verifier_.emplace(space, world);
+  if (is_generational()) carryover.tenuring_threshold = policies.tenuring->initial_threshold();
+  if (settings.mode != Mode::None) resize();
+}
+
+HeapSnapshot Collector::snapshot() const {
+  const platform::Lock lock = space.lock();
+  return space.snapshot();
+}
+
+TriggerSnapshot Collector::trigger_snapshot() const {
+  return {.now = platform::now(), .heap = snapshot(), .old = old_backlog()};
+}
+
+OldBacklog Collector::old_backlog() const {
+  OldBacklog backlog{.mixed_candidates = RegionCount(carryover.mixed_candidates.size()),
+                     .promotion_potential = carryover.promotion_potential};
+  for (const RegionSnapshot& region : carryover.mixed_candidates) {
+    backlog.candidates_live += region.live;
+  }
+  if (!carryover.mixed_candidates.empty()) backlog.state = OldState::Evacuating;
+  if (old_marker.is_active()) backlog.state = OldState::Marking;
+  return backlog;
+}
+
+Occupation Collector::occupation() const {
+  const platform::Lock lock(occupation_mutex_);
+  return occupation_;
+}
+
+void Collector::announce(std::optional<Phase> phase, CycleKind kind) {
+  const platform::Lock lock(occupation_mutex_);
+  occupation_ = {phase, kind, old_marker.is_active()};
+}
+
+void Collector::flush_overwritten(MutatorThread& thread) {
+  const std::span<const Ref> overwritten = thread.take_overwritten();
+  if (sabotaged(Protection::SatbLog)) return;
+  marker.offer(overwritten);
+  old_marker.offer(overwritten);
+}
+
+void Collector::flush_all_overwritten() {
+  for (MutatorThread* thread : world.threads()) flush_overwritten(*thread);
+}
+
+bool Collector::complete_marking(Marker& which) {
+  flush_all_overwritten();
+  for (unsigned step = 0; step < kMarkingStepsInPause; ++step) {
+    which.step(crew.workers().front().context);
+  }
+  if (which.has_unclaimed()) probes.reached(RarePath::RepeatedFinalMark);
+  return !which.has_unclaimed();
+}
+
+void Collector::abandon_old_work() {
+  if (old_marker.is_active()) probes.reached(RarePath::AbandonedOldMark);
+  old_marker.abandon();
+  carryover.mixed_candidates.clear();
+}
+
+void Collector::retire_tlabs() {
+  for (MutatorThread* thread : world.threads()) thread->retire_tlab();
+}
+
+void Collector::settle_labs() {
+  for (Crew::Worker& worker : crew.workers()) evacuator.settle(worker.context);
+  for (MutatorThread* thread : world.threads()) evacuator.settle(thread->copying);
+}
+
+void Collector::update_barriers(bool forwarding) {
+  world.set_barriers(
+      {.marking = marker.is_active() || old_marker.is_active(), .forwarding = forwarding},
+      space.remembered.current().bits());
+}
+
+void Collector::verify(const Expectation& expectation) {
+  if (verifier_) verifier_->verify(expectation);
+}
+
+void Collector::conclude(CycleRecord& record) {
+  record.end = platform::now();
+  {
+    const platform::Lock lock = space.lock();
+    record.after = space.snapshot();
+    record.after.largest_free_run = space.free.largest_free_run();
+  }
+  policies.trigger->observe(record);
+  policies.evacuation->observe(record);
+  policies.tenuring->observe(record);
+  policies.sizing->observe(record);
+  policies.recovery->observe(record);
+  // A cycle that was cut short is followed at once by the one that replaces it.
+  if (record.abandoned) return;
+  resize();
+  policies.trigger->sample(trigger_snapshot());
+}
+
+void Collector::resize() {
+  const SizingPlan plan = policies.sizing->plan({.heap = snapshot(), .old = old_backlog()});
+  check(is_generational() || plan.old_capacity.is_zero(),
+        "capacity-adds-up: only generational mode has an old generation");
+  {
+    const platform::Lock lock = space.lock();
+    space.resize(plan);
+  }
+  pacer.begin({.heap = snapshot()});
+}
+
+}  // namespace evaclab

@@ -1,0 +1,54 @@
+#include "heap/cycle/old_cycle.hpp"
+
+#include "heap/cycle/collection_set.hpp"
+#include "heap/phases/recycling.hpp"
+#include "heap/phases/remembered_work.hpp"
+
+namespace evaclab {
+
+OldCycle::OldCycle(Collector& owner, const CycleRecord& starter)
+    : Cycle(owner, CycleKind::Old, starter.trigger, Phase::Mark),
+      young_live_(starter.marked[Generation::Young]) {}
+
+void OldCycle::resume() {
+  collector.pacer.begin({.phase = Phase::Mark,
+                         .kind = CycleKind::Old,
+                         .heap = collector.snapshot(),
+                         .work_expected = collector.carryover.marking_work[CycleKind::Old]});
+}
+
+Work& OldCycle::prepare(Phase phase) {
+  return phase == Phase::Mark ? collector.old_marker : own(scrub_old(space));
+}
+
+std::optional<Phase> OldCycle::complete(Phase phase) {
+  if (phase == Phase::Mark) return Phase::FinalMark;
+  if (phase == Phase::Scrub) return std::nullopt;
+  if (!collector.complete_marking(collector.old_marker)) return Phase::Mark;
+  final_mark();
+  return Phase::Scrub;
+}
+
+void OldCycle::final_mark() {
+  const platform::Lock lock = space.lock();
+  record_marking(collector.old_marker.finish());
+  record.live = young_live_ + record.marked[Generation::Old];
+  collector.carryover.marking_work[CycleKind::Old] = record.marked[Generation::Old];
+  collector.update_barriers(false);
+
+  Expectation expectation{.boundary = "after old marking", .remembered_valid = false};
+  expectation.marked[Generation::Old] = true;
+  collector.verify(expectation);
+
+  record.immediate_garbage = free_dead_regions(space, MarkScope::Old);
+  std::vector<RegionSnapshot> regions = choosable_regions(space, MarkScope::Old);
+  std::erase_if(regions, [](const RegionSnapshot& region) { return region.humongous; });
+  collector.carryover.mixed_candidates =
+      collector.policies.evacuation->mixed_candidates(regions, space.regions.region_size());
+  // A candidate is walked by its marks alone, so nothing more may be promoted into it.
+  for (const RegionSnapshot& candidate : collector.carryover.mixed_candidates) {
+    space.free.close(space.regions[candidate.id]);
+  }
+}
+
+}  // namespace evaclab

@@ -1,0 +1,87 @@
+#include "heap/cycle/phase_runner.hpp"
+
+namespace evaclab {
+
+void PhaseRunner::run_concurrently(Cycle& cycle, const std::function<bool()>& needs_attention,
+                                   const std::function<bool()>& may_go_on) {
+  PhaseEvent event = begin(cycle.record, cycle.phase());
+  metered(cycle, [&] {
+    // The phase is often too short for any mutator to meet its fault.
+    if (event.phase == Phase::Roots && collector_.probes.injects(Fault::AllocationRoots)) {
+      platform::sleep_until(event.start + std::chrono::microseconds(100));
+      if (!may_go_on()) return;
+    }
+    bool done = false;
+    do {
+      done = collector_.crew.run(cycle.work(), needs_attention);
+    } while (!done && may_go_on());
+    if (done) cycle.advance();
+  });
+  event.end = platform::now();
+  event.after = collector_.snapshot();
+  cycle.record.phase_times[event.phase] += event.end - event.start;
+  publish(event);
+}
+
+void PhaseRunner::run_pause(Cycle& cycle) {
+  PhaseEvent pause;
+  metered(cycle, [&] {
+    pause = stop(cycle.record, cycle.phase());
+    cycle.advance();
+    resume(pause);
+  });
+  pause.kind = cycle.record.kind;
+  cycle.record.phase_times[pause.phase] += pause.end - pause.start;
+  publish(pause);
+}
+
+PhaseEvent PhaseRunner::stop(const CycleRecord& record, Phase phase) {
+  PhaseEvent pause = begin(record, phase);
+  collector_.world.stop();
+  pause.time_to_safepoint = platform::now() - pause.start;
+  return pause;
+}
+
+void PhaseRunner::finish_stopped(Cycle& cycle) {
+  while (!cycle.done()) {
+    metered(cycle, [&] {
+      if (!is_pause(cycle.phase())) collector_.crew.finish(cycle.work());
+      cycle.advance();
+    });
+  }
+}
+
+void PhaseRunner::resume(PhaseEvent& pause) {
+  pause.after = collector_.snapshot();
+  // Before the release: a woken mutator may take this thread's core, and is not paused meanwhile.
+  pause.end = platform::now();
+  collector_.world.resume();
+}
+
+void PhaseRunner::publish(const PhaseEvent& event) {
+  collector_.sink.on_phase(event);
+  for (Crew::Worker& worker : collector_.crew.workers()) {
+    if (!worker.busy) continue;
+    worker.busy->phase = event.phase;
+    collector_.sink.on_worker(*worker.busy);
+    worker.busy.reset();
+  }
+}
+
+PhaseEvent PhaseRunner::begin(const CycleRecord& record, Phase phase) {
+  collector_.announce(phase, record.kind);
+  PhaseEvent event{
+      .cycle = record.id, .kind = record.kind, .phase = phase, .before = collector_.snapshot()};
+  event.start = platform::now();
+  return event;
+}
+
+void PhaseRunner::metered(Cycle& cycle, const std::function<void()>& body) {
+  const auto cpu_time = [&] { return platform::thread_cpu_time() + collector_.crew.cpu_time(); };
+  const Phase phase = cycle.phase();
+  const Duration before = cpu_time();
+  body();
+  cycle.record.phase_cpu[phase] += cpu_time() - before;
+}
+
+}  // namespace evaclab

@@ -1,0 +1,176 @@
+#include "heap/cycle/rescue.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "heap/cycle/allocator.hpp"
+#include "heap/cycle/full_cycle.hpp"
+
+namespace evaclab {
+namespace {
+
+constexpr EnumMap<DegenerationPoint, RarePath> kDegenerationPaths{
+    {RarePath::DegeneratedOutsideCycle, RarePath::DegeneratedRoots, RarePath::DegeneratedMark,
+     RarePath::DegeneratedEvacuation, RarePath::DegeneratedUpdateRefs}};
+
+Trigger trigger_for(const Failure& failure, CycleKind kind) {
+  return {kind, "failure",
+          fmt::format("{} of {} bytes failed ({})", name_of(failure.request), failure.size.count(),
+                      name_of(failure.cause))};
+}
+
+}  // namespace
+
+std::optional<Rescue::Plan> Rescue::assess(EvacuatingCycle* cycle) {
+  if (!may_be_needed()) return std::nullopt;
+  if (cycle != nullptr) {
+    if (const std::optional<Plan> plan = assess_copies(*cycle)) return plan;
+  }
+
+  std::vector<Errand*> waiting = stalls();
+  const auto injected = std::ranges::find_if(waiting, &Errand::injected);
+  waiting = injected != waiting.end() ? std::vector{*injected} : serve(waiting, Urgency::Normal);
+  if (waiting.empty()) return std::nullopt;
+  if (collector_.settings.mode == Mode::None) {
+    for (Errand* errand : waiting) collector_.requests.answer(*errand, false);
+    return std::nullopt;
+  }
+
+  Failure failure = explain(*waiting.front());
+  if (cycle != nullptr) failure.point = degeneration_point(cycle->phase());
+  return Plan{failure, std::max(recovery_for(failure), Recovery::Degenerate)};
+}
+
+std::optional<Rescue::Plan> Rescue::assess_copies(EvacuatingCycle& cycle) {
+  std::optional<Plan> gravest;
+  while (const std::optional<CopyFailure> copy = collector_.evacuator.take_failure()) {
+    const Failure failure{
+        .request =
+            copy->account == Account::Old ? FailedRequest::OldCopy : FailedRequest::YoungCopy,
+        .size = copy->size,
+        .cause = copy->injected ? FailureCause::Injected : FailureCause::ReserveSpent,
+        .point = DegenerationPoint::Evacuation};
+    if (!cycle.record.failure) cycle.record.failure = failure;
+    const Recovery recovery = recovery_for(failure);
+    if (recovery > (gravest ? gravest->recovery : Recovery::Continue))
+      gravest = {failure, recovery};
+  }
+  return gravest;
+}
+
+Failure Rescue::explain(const Errand& stall) const {
+  const HeapSnapshot heap = collector_.snapshot();
+  const bool humongous = stall.size > heap.region_size.words();
+  Failure failure{
+      .request = humongous ? FailedRequest::HumongousAllocation : FailedRequest::Allocation,
+      .size = to_bytes(stall.size)};
+  if (stall.injected) {
+    failure.cause = FailureCause::Injected;
+  } else if (humongous && heap.region_size.ceil(failure.size) <=
+                              heap.region_size.floor(heap.mutator_available)) {
+    failure.cause = FailureCause::NoContiguousSpace;
+  } else if (collector_.is_generational() && heap.old.free_regions.is_zero() &&
+             !heap.old.regions.is_zero() && !collector_.carryover.promotion_potential.is_zero()) {
+    failure.cause = FailureCause::OldFull;
+  }
+  return failure;
+}
+
+Recovery Rescue::recovery_for(const Failure& failure) const {
+  return collector_.policies.recovery->on_failure({failure.request, degenerated_in_a_row_});
+}
+
+std::vector<CycleRecord> Rescue::carry_out(const Plan& plan, EvacuatingCycle* cycle) {
+  bool full = plan.recovery == Recovery::Full;
+  std::optional<EvacuatingCycle> fresh;
+  if (cycle == nullptr && !full) {
+    const CycleKind kind = collector_.is_generational() ? CycleKind::Young : CycleKind::Global;
+    cycle = &fresh.emplace(collector_, trigger_for(plan.failure, kind));
+    collector_.sink.on_trigger(cycle->record.id, cycle->record.start, cycle->record.trigger);
+  }
+
+  std::vector<CycleRecord> records;
+  PhaseEvent pause =
+      runner_.stop(cycle != nullptr ? cycle->record : CycleRecord{.kind = CycleKind::Full},
+                   full ? Phase::Full : Phase::Degenerated);
+  if (cycle != nullptr) {
+    if (full && !cycle->has_marked()) {
+      cycle->record.abandoned = true;
+      collector_.conclude(cycle->record);
+    } else {
+      pause.point = plan.failure.point;
+      const bool recovered = finish_degenerated(*cycle, plan.failure, pause.start);
+      if (!recovered && !full) collector_.probes.reached(RarePath::UpgradeToFull);
+      full = full || !recovered;
+    }
+    pause.kind = cycle->record.kind;
+    records.push_back(cycle->record);
+  }
+  if (full) {
+    // Mutators see one stop, so it is reported as one pause.
+    const Instant start = pause.point ? platform::now() : pause.start;
+    records.push_back(run_full(pause.point ? *cycle->record.failure : plan.failure));
+    records.back().phase_times[Phase::Full] = platform::now() - start;
+    pause.cycle = records.back().id;
+    pause.kind = CycleKind::Full;
+    pause.phase = Phase::Full;
+  }
+  runner_.resume(pause);
+  if (full) collector_.sink.on_trigger(pause.cycle, pause.start, records.back().trigger);
+  runner_.publish(pause);
+  return records;
+}
+
+bool Rescue::finish_degenerated(EvacuatingCycle& cycle, const Failure& failure, Instant start) {
+  // Copies may have gone on failing until the mutators stopped.
+  const std::optional<Plan> later = assess_copies(cycle);
+  cycle.record.failure = failure;
+  collector_.probes.reached(kDegenerationPaths[failure.point]);
+  ++degenerated_in_a_row_;
+  cycle.degenerate();
+  runner_.finish_stopped(cycle);
+  cycle.verify_degenerated();
+  cycle.record.phase_times[Phase::Degenerated] = platform::now() - start;
+  collector_.conclude(cycle.record);
+
+  const bool failed_again = collector_.evacuator.has_new_failure();
+  collector_.evacuator.forget_failures();
+  return !failed_again && !(later && later->recovery == Recovery::Full) &&
+         !collector_.policies.recovery->upgrade_to_full() &&
+         serve(stalls(), Urgency::Normal).empty();
+}
+
+CycleRecord Rescue::run_full(const Failure& failure) {
+  collector_.announce(Phase::Full, CycleKind::Full);
+  std::vector<Errand*> waiting = stalls();
+  std::vector<Words> sizes;
+  sizes.reserve(waiting.size());
+  for (const Errand* errand : waiting) sizes.push_back(errand->size);
+
+  FullCycle cycle(collector_, trigger_for(failure, CycleKind::Full), sizes);
+  cycle.record.failure = failure;
+  runner_.finish_stopped(cycle);
+  collector_.conclude(cycle.record);
+  degenerated_in_a_row_ = 0;
+
+  if (!collector_.policies.recovery->out_of_memory()) waiting = serve(waiting, Urgency::LastResort);
+  // If some fitted, the others get another collection: what was served may be garbage by then.
+  if (waiting.size() == sizes.size()) {
+    for (Errand* errand : waiting) collector_.requests.answer(*errand, false);
+  }
+  return cycle.record;
+}
+
+std::vector<Errand*> Rescue::serve(std::vector<Errand*> stalls, Urgency urgency) {
+  // Largest first, so that small ones do not split the gap that a humongous one needs.
+  std::ranges::stable_sort(stalls, std::greater(), &Errand::size);
+  std::erase_if(stalls, [&](Errand* errand) {
+    const bool served = provide(collector_.space, *errand, errand->size, urgency);
+    if (served) collector_.requests.answer(*errand, true);
+    return served;
+  });
+  return stalls;
+}
+
+}  // namespace evaclab
