@@ -1,0 +1,1 @@
+evaclab_test(heap_tests USES evaclab_heap_real evaclab_policies LABEL concurrent)
