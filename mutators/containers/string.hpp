@@ -64,6 +64,16 @@ inline Ptr<String> substring(Mutator& mutator, const Rooted<String>& whole, std:
   return part;
 }
 
+/// `prefix` must lie outside the heap.
+inline Ptr<String> prefixed(Mutator& mutator, std::string_view prefix, Ptr<String> string) {
+  const Rooted rest(mutator, string);
+  const Ptr<String> joined = make_blank_string(mutator, prefix.size() + rest->length);
+  char* const letters = letters_of(mutator, joined);
+  prefix.copy(letters, prefix.size());
+  std::memcpy(letters + prefix.size(), letters_of(mutator, rest), rest->length);
+  return joined;
+}
+
 /// Gathers text in a managed buffer that doubles. It lives on the stack, like a `Rooted`.
 class StringBuilder {
  public:

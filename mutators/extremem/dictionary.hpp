@@ -28,13 +28,13 @@ class Dictionary {
     return split_array::at(mutator, words_.load(mutator), number);
   }
 
-  /// The words whose numbers `choose()` returns, with spaces between them.
+  /// The words whose numbers `choose()` returns, with spaces between them. Each leaves a string
+  /// behind, as Java's `append(" " + word)` does.
   template <class Choose>
   Ptr<String> text(Mutator& mutator, std::uint64_t words, Choose choose) const {
     StringBuilder builder(mutator);
     for (std::uint64_t i = 0; i < words; ++i) {
-      if (i > 0) builder.append(" ");
-      builder.append(word(mutator, choose()));
+      builder.append(prefixed(mutator, i == 0 ? "" : " ", word(mutator, choose())));
     }
     return builder.build();
   }
