@@ -113,12 +113,13 @@ Ptr<Value> find(Mutator& mutator, Ptr<HashMap<Key, Value>> map, const Probe& pro
   return node ? mutator.load(node, &HashNode<Key, Value>::value) : nullptr;
 }
 
-/// May poll. Returns false, and changes nothing, if the key is there already.
-template <class Key, class Value>
-bool insert(Mutator& mutator, const Rooted<HashMap<Key, Value>>& map,
-            std::type_identity_t<Ptr<Key>> key, std::type_identity_t<Ptr<Value>> value = nullptr) {
+/// May poll. Returns false, and changes nothing, if the key is there already. A `Rooted` key or
+/// value is resolved last, so the other may be a call that allocates.
+template <class Key, class Value, Handle K, Handle V = Ptr<Value>>
+bool insert(Mutator& mutator, const Rooted<HashMap<Key, Value>>& map, const K& key,
+            const V& value = nullptr) {
   using Map = HashMap<Key, Value>;
-  const auto probe = key_of(mutator, key);
+  const auto probe = key_of(mutator, key.get());
   if (contains(mutator, map.get(), probe)) return false;
   const auto node =
       mutator.make<typename Map::Node>(key, value, static_cast<std::uint32_t>(hash_of(probe)));

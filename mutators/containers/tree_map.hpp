@@ -148,10 +148,11 @@ Ptr<Value> find(Mutator& mutator, Ptr<TreeMap<Key, Value>> map, const Probe& pro
   return node ? mutator.load(node, &TreeNode<Key, Value>::value) : nullptr;
 }
 
-/// May poll. The key must be absent.
-template <class Key, class Value>
-void insert(Mutator& mutator, const Rooted<TreeMap<Key, Value>>& map,
-            std::type_identity_t<Ptr<Key>> key, std::type_identity_t<Ptr<Value>> value) {
+/// May poll. The key must be absent. A `Rooted` key or value is resolved last, so the other may be
+/// a call that allocates.
+template <class Key, class Value, Handle K, Handle V>
+void insert(Mutator& mutator, const Rooted<TreeMap<Key, Value>>& map, const K& key,
+            const V& value) {
   using Map = TreeMap<Key, Value>;
   using Node = typename Map::Node;
   const Ptr<Node> node = mutator.make<Node>(key, value);

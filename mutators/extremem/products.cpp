@@ -25,8 +25,7 @@ std::uint64_t& id_at(Mutator& mutator, Ptr<Catalogue> catalogue, std::uint64_t s
 
 void index_by_id(Mutator& mutator, Ptr<Catalogue> catalogue, const Rooted<Product>& product) {
   const Rooted by_id(mutator, mutator.load(catalogue, &Catalogue::by_id));
-  const Ptr<Box> id = mutator.make<Box>(std::uint64_t{product->id});
-  tree_map::insert(mutator, by_id, id, product);
+  tree_map::insert(mutator, by_id, mutator.make<Box>(product->id), product);
 }
 
 /// The set for a word, which is made if need be. Sets stay when they become empty.

@@ -145,10 +145,8 @@ Ptr<Order> Company::draft_order(Mutator& mutator, Ptr<Customer> customer,
 void Company::place(Mutator& mutator, const Rooted<District>& district,
                     const Rooted<Order>& order) const {
   const Rooted open(mutator, mutator.load(district, &District::open_orders));
-  const std::uint64_t number = ++district->orders_placed;
-  const Ptr<Box> key = mutator.make<Box>(number);
-  order->number = number;
-  tree_map::insert(mutator, open, key, order);
+  order->number = ++district->orders_placed;
+  tree_map::insert(mutator, open, mutator.make<Box>(order->number), order);
   district->ordered += order->total;
 
   const Ptr<RefArray<OrderLine>> lines = mutator.load(order, &Order::lines);
@@ -179,8 +177,7 @@ void Company::pay(Mutator& mutator, const Rooted<Warehouse>& warehouse,
                   Cents amount) const {
   const Rooted history(mutator, mutator.load(warehouse, &Warehouse::history));
   const Rooted key(mutator, mutator.make<Box>(++warehouse->payments_taken));
-  const Ptr<Payment> payment = mutator.make<Payment>(customer, amount);
-  tree_map::insert(mutator, history, key, payment);
+  tree_map::insert(mutator, history, key, mutator.make<Payment>(customer, amount));
   if (history->size > sizes_.history) {
     warehouse->archived += tree_map::pop_first(mutator, history.get())->amount;
   }

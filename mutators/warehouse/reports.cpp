@@ -54,8 +54,7 @@ void print_ranking(Mutator& mutator, Receipt& receipt, const Rooted<Vector<Row>>
     total += figure;
     if (figure <= beaten || tree_map::find(mutator, best.get(), figure)) return;
     const Rooted row(mutator, found);
-    const Ptr<Box> key = mutator.make<Box>(figure);
-    tree_map::insert(mutator, best, key, row);
+    tree_map::insert(mutator, best, mutator.make<Box>(figure), row);
     if (best->size > kRankedRows) beaten = tree_map::pop_first(mutator, best.get())->figure;
   });
   tree_map::for_each(mutator, best.get(), [&](Ptr<Box> /*figure*/, Ptr<Row> row) {
