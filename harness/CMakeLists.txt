@@ -18,3 +18,39 @@ file(GLOB embeddings CONFIGURE_DEPENDS */embed.cmake)
 foreach(embedding IN LISTS embeddings)
   include(${embedding})
 endforeach()
+
+foreach(platform IN LISTS EVACLAB_PLATFORMS)
+  evaclab_layer(evaclab_driver_${platform} FOLDERS driver USES evaclab_heap_${platform}
+                                                               nlohmann_json::nlohmann_json)
+endforeach()
+
+# All that a program needs beside its `main`. The objects are listed, rather than their archives,
+# because the harness and the driver call each other, and plugins may call what nothing here does.
+function(evaclab_add_program name platform heap)
+  add_library(${name} INTERFACE)
+  foreach(part evaclab_driver_${platform} evaclab_mutators_${platform} ${heap}
+               evaclab_platform_${platform} evaclab_contract)
+    target_sources(${name} INTERFACE $<TARGET_OBJECTS:${part}>)
+    add_dependencies(${name} ${part})
+  endforeach()
+  target_link_libraries(${name} INTERFACE evaclab_harness evaclab_plugins_${platform})
+endfunction()
+
+function(evaclab_add_executable name program)
+  add_executable(${name} main.cpp)
+  target_link_libraries(${name} PRIVATE ${program})
+endfunction()
+
+evaclab_add_program(evaclab_program real evaclab_heap_real)
+evaclab_add_executable(evaclab evaclab_program)
+
+if(simulated IN_LIST EVACLAB_PLATFORMS)
+  evaclab_add_program(evaclab_program_simulated simulated evaclab_heap_simulated)
+  evaclab_add_executable(evaclab-sim evaclab_program_simulated)
+  add_dependencies(evaclab evaclab-sim)
+endif()
+
+if(TARGET evaclab_heap_sabotaged)
+  evaclab_add_program(evaclab_program_sabotaged simulated evaclab_heap_sabotaged)
+  evaclab_add_executable(evaclab-sabotaged evaclab_program_sabotaged)
+endif()

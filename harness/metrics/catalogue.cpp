@@ -15,8 +15,11 @@ const std::vector<Metric>& metric_catalogue() {
       {"ops.missed", Count, Lower, "Requests that were due but not finished at the end."},
       {"latency.p50", Seconds, Lower,
        "Median time from a request's scheduled start to its end. Missed requests count."},
-      {"latency.p99", Seconds, Lower, "The 99th percentile of that time."},
+      {"latency.p95", Seconds, Lower, "The 95th percentile of that time."},
+      {"latency.p99", Seconds, Lower, "Its 99th percentile."},
       {"latency.p99.9", Seconds, Lower, "Its 99.9th percentile."},
+      {"latency.p99.99", Seconds, Lower, "Its 99.99th percentile."},
+      {"latency.p99.999", Seconds, Lower, "Its 99.999th percentile."},
       {"latency.max", Seconds, Lower, "The slowest request."},
       {"pause.count", Count, Lower, "Times that all mutators were stopped."},
       {"pause.total", Seconds, Lower,
@@ -44,26 +47,26 @@ const std::vector<Metric>& metric_catalogue() {
       {"failures.allocation", Count, Lower, "Mutator requests that found no memory and stalled."},
       {"failures.evacuation", Count, Lower, "Cycles with a failed copy."},
       {"failures.promotion", Count, Lower, "Cycles with a refused promotion."},
-      {"bytes.allocated", Bytes, Neither, "Size of the objects that mutators made."},
+      {"bytes.allocated", Size, Neither, "Size of the objects that mutators made."},
       {"bytes.allocated-per-second", BytesPerSecond, Neither, "The allocation rate."},
-      {"bytes.live", Bytes, Neither,
+      {"bytes.live", Size, Neither,
        "Marked by the latest complete old or global mark, else reachable after set-up."},
-      {"bytes.evacuated", Bytes, Lower, "Copied by evacuation, promotions included."},
-      {"bytes.promoted", Bytes, Lower, "Live data that entered old, by copying or in place."},
-      {"bytes.lab-waste", Bytes, Lower,
+      {"bytes.evacuated", Size, Lower, "Copied by evacuation, promotions included."},
+      {"bytes.promoted", Size, Lower, "Live data that entered old, by copying or in place."},
+      {"bytes.lab-waste", Size, Lower,
        "Evacuation budget that no copy used: the tails of LABs and regions."},
-      {"bytes.stranded", Bytes, Lower, "The part of that waste which was left in LABs."},
-      {"bytes.loaned", Bytes, Neither, "Lent by old to young, summed over cycles."},
-      {"bytes.largest-free-run", Bytes, Higher,
+      {"bytes.stranded", Size, Lower, "The part of that waste which was left in LABs."},
+      {"bytes.loaned", Size, Neither, "Lent by old to young, summed over cycles."},
+      {"bytes.largest-free-run", Size, Higher,
        "The longest run of adjacent empty regions after the latest cycle."},
-      {"tenuring.mean", Age, Neither, "The tenuring threshold, averaged over cycles."},
+      {"tenuring.mean", Cycles, Neither, "The tenuring threshold, averaged over cycles."},
       {"gc.cpu", Seconds, Lower, "CPU time of the workers, the controller and assists."},
       {"gc.cpu-per-op", Seconds, Lower, "That time for each request finished."},
       {"mark.objects-per-second", PerSecond, Higher,
        "Objects marked for each CPU second of marking, full compactions aside."},
-      {"memory.peak-rss", Bytes, Lower, "The most memory that the process ever had resident.",
+      {"memory.peak-rss", Size, Lower, "The most memory that the process ever had resident.",
        true},
-      {"memory.native", Bytes, Lower, "Allocated outside the managed heap at the end.", true},
+      {"memory.native", Size, Lower, "Allocated outside the managed heap at the end.", true},
   };
   return catalogue;
 }
@@ -76,7 +79,7 @@ std::string format_value(Unit unit, double value) {
   switch (unit) {
     case Unit::Seconds:
       return format_seconds(value);
-    case Unit::Bytes:
+    case Unit::Size:
       return format_bytes(value);
     case Unit::BytesPerSecond:
       return format_bytes(value) + "/s";

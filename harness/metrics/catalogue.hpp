@@ -10,9 +10,9 @@
 
 namespace evaclab {
 
-enum class Unit { Seconds, Bytes, Count, PerSecond, BytesPerSecond, Share, Age };
+enum class Unit { Seconds, Size, Count, PerSecond, BytesPerSecond, Share, Cycles };
 constexpr auto names_of(Unit /*tag*/) {
-  return enum_names("seconds", "bytes", "count", "per second", "bytes per second", "share", "age");
+  return enum_names("seconds", "bytes", "count", "per second", "bytes per second", "share", "cycles");
 }
 
 enum class Better { Lower, Higher, Neither };

@@ -10,6 +10,11 @@
 
 namespace evaclab {
 
+/// Whether about ten of `count` samples lie beyond the percentile.
+constexpr bool percentile_is_meaningful(double percent, double count) {
+  return count * (100 - percent) / 100 >= 9.5;
+}
+
 /// Durations in HdrHistogram's layout: nanoseconds, lowest value 1, three significant digits.
 class Histogram {
  public:

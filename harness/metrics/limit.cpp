@@ -17,7 +17,7 @@ double parse_bound(Unit unit, std::string_view text) {
   if ((unit == Unit::PerSecond || unit == Unit::BytesPerSecond) && text.ends_with("/s")) {
     text.remove_suffix(2);
   }
-  if (unit == Unit::Bytes || unit == Unit::BytesPerSecond) {
+  if (unit == Unit::Size || unit == Unit::BytesPerSecond) {
     return std::get<Bytes>(Domain{Bytes()}.parse(text)).as_double();
   }
   if (unit != Unit::Share) return std::get<double>(Domain{0.0}.parse(text));

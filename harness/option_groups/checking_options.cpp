@@ -31,6 +31,10 @@ std::string why_faults_are_idle(const Config& config) {
   return "with --mode single, which has no old generation";
 }
 
+Value default_simulation(const Config& config) {
+  return built_for_simulation() || config.get<bool>("explore");
+}
+
 /// Pre-touching, tracing and compacting all take time in proportion to the heap.
 Value default_patience(const Config& config) {
   return Duration(std::chrono::seconds(30 + 5 * (config.get<Bytes>("heap").count() >> 30U)));
@@ -78,7 +82,7 @@ OptionGroup simulation_group() {
       "Simulation",
       {{.name = "simulate",
         .domain = Domain::on_off(),
-        .fallback = Default("off", [](const Config&) { return Value(built_for_simulation()); }),
+        .fallback = Default("off, unless --explore", default_simulation),
         .help = "Run on virtual cores in virtual time, so that the run repeats exactly.",
         .flag = true},
        {.name = "cores",

@@ -124,7 +124,7 @@ OptionGroup heap_group() {
       {{.name = "heap",
         .placeholder = "SIZE",
         .domain = Domain::size(256_KiB, kLargestHeap),
-        .fallback = Default(256_MiB),
+        .fallback = Default(1_GiB),
         .help = "Size of the managed heap, rounded down to whole regions. All of it is touched "
                 "before the run."},
        {.name = "region-size",

@@ -76,6 +76,8 @@ void append_argument(std::vector<std::string>& words, const Option& option,
 void refuse_idle_options(std::span<const Config> arms);
 /// Throws `UsageError` if an output cannot be written, or two share a path.
 void check_outputs(const Config& config);
+/// Whether an output goes to stdout, so that nothing else may.
+bool writes_to_stdout(const Config& config);
 /// Throws `UsageError` for a heap beyond the memory of the machine or cgroup.
 void check_memory(const Config& config);
 

@@ -49,7 +49,9 @@ std::string_view program_version() { return EVACLAB_VERSION; }
 std::string program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 std::string program_name() {
-  return program_path().ends_with("-sabotaged") ? shell_line({program_path()}) : "evaclab";
+  const char* const sabotage = std::getenv("EVACLAB_SABOTAGE");
+  if (sabotage == nullptr || !program_path().ends_with("-sabotaged")) return "evaclab";
+  return shell_line({"env", std::string("EVACLAB_SABOTAGE=") + sabotage, program_path()});
 }
 
 unsigned host_cores() {

@@ -14,7 +14,7 @@ namespace evaclab {
 std::string_view program_version();
 /// The running executable.
 std::string program_path();
-/// How a printed command starts: "evaclab", or the name of a test build.
+/// How a printed command starts: "evaclab", or what starts the sabotaged test build.
 std::string program_name();
 /// Whether this executable has the simulated platform. The driver defines it.
 bool built_for_simulation();

@@ -37,9 +37,12 @@ void refuse_idle_options(std::span<const Config> arms) {
     if (choice.source == Source::Implied) continue;
     const std::string complaint =
         fmt::format("{} has no effect {}", choice.origin, chosen->idleness(option));
-    if (choice.source == Source::CommandLine || idle_in_scenario_alone(option, chosen->choices())) {
-      throw UsageError(complaint);
-    }
+    // A pasted command line should run as it is.
+    const bool pasted = choice.origin.starts_with("-X") || choice.origin.starts_with("-d");
+    const bool refused = choice.source == Source::CommandLine
+                             ? !pasted
+                             : idle_in_scenario_alone(option, chosen->choices());
+    if (refused) throw UsageError(complaint);
     warn(complaint);
   }
 }
@@ -60,6 +63,12 @@ void check_outputs(const Config& config) {
                                    choice.origin, choice.text));
     }
   }
+}
+
+bool writes_to_stdout(const Config& config) {
+  return std::ranges::any_of(all_options(), [&](const Option& option) {
+    return option.role == Role::Output && config.find<std::string>(option.name) == "-";
+  });
 }
 
 void check_memory(const Config& config) {

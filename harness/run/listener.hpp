@@ -16,6 +16,13 @@ class Config;
 
 inline constexpr Duration kSamplePeriod = std::chrono::milliseconds(40);
 
+/// Totals since the heap was made.
+struct HeapCounters {
+  Bytes allocated;
+  Duration gc_cpu{};
+  RarePathCounts rare_paths;
+};
+
 /// Taken every `kSamplePeriod` from the start of set-up, and at both ends of the measured window.
 struct Sample {
   Instant time;
@@ -27,6 +34,7 @@ struct Sample {
   const Histogram& latency;
   /// Absent in simulated runs and under sanitizers.
   std::optional<Bytes> native_memory;
+  HeapCounters counters;
 };
 
 /// Hears a whole run, one call at a time, from several threads. A pause, delay or cycle belongs to
@@ -41,6 +49,8 @@ class RunListener : public EventSink {
   virtual void on_start(Instant /*origin*/) {}
   /// Threads that a workload starts itself are not announced.
   virtual void on_mutator(MutatorId /*id*/, std::string_view /*name*/) {}
+  /// Set-up is over, and left `live` reachable.
+  virtual void on_load(Instant /*start*/, Bytes /*live*/) {}
   /// Set-up and warm-up are over.
   virtual void on_window(Instant /*start*/) {}
   /// What is heard after this, while threads wind down, is outside the window.

@@ -1,0 +1,152 @@
+#include "harness/commands/help.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/options/config.hpp"
+#include "harness/text/strings.hpp"
+
+namespace evaclab {
+namespace {
+
+constexpr std::size_t kMeaningColumn = 32;
+
+struct Synopsis {
+  const char* operands;
+  const char* job;
+};
+
+constexpr EnumMap<Command, Synopsis> kSynopses = {{{
+    {"[SCENARIO] [options]", "One stress run, with a summary."},
+    {"[SCENARIO] --vary NAME=A,B [options]",
+     "An A/B test or a sweep; the first value is the baseline."},
+    {"[SCENARIO] --find rate|heap --limit EXPR [options]",
+     "The highest request rate, or smallest heap, at which the limits hold."},
+    {"[SCENARIO...] --duration T [options]", "Randomised, verified runs, and a verdict for CI."},
+    {"RESULT... [options]", "Show saved results again, or merge those of one experiment."},
+    {"workloads|scenarios|presets|metrics|options", "What exists, with meanings and defaults."},
+}}};
+
+constexpr const char* kConventions =
+    "SCENARIO is a built-in name or a TOML file whose keys are the long options, with the "
+    "workload's under `[params]`. The command line overrides the scenario, which overrides the "
+    "preset. Sizes are binary: `512m`, `1.5g`, `1GiB`. Times are `500us`, `10ms`, `20s`, `5m`, "
+    "`1h`. "
+    "`-Xmx`, `-XX:Shenandoah...` and Extremem's `-dName=value` flags can be pasted.";
+
+/// The table, with the groups that share a title made one.
+std::vector<OptionGroup> sections() {
+  std::vector<OptionGroup> merged;
+  for (const OptionGroup& group : option_table()) {
+    const auto same = std::ranges::find(merged, group.title, &OptionGroup::title);
+    if (same == merged.end()) {
+      merged.push_back(group);
+    } else {
+      same->options.insert(same->options.end(), group.options.begin(), group.options.end());
+    }
+  }
+  return merged;
+}
+
+std::string usage_of(const Option& option) {
+  if (option.flag) return "--" + option.name;
+  const bool on_off = std::holds_alternative<bool>(option.domain.type);
+  const std::string choices = on_off ? "on|off" : joined(option.domain.choices, "|");
+  return "--" + option.name + " " + (choices.empty() ? option.placeholder : choices);
+}
+
+std::string range_of(const Domain& domain) {
+  return domain.least || domain.most ? domain.describe() : "";
+}
+
+std::string sentence(std::string text) {
+  return text.ends_with('.') ? text : std::move(text) + ".";
+}
+
+std::string meaning_of(const Option& option) {
+  return sentence(option.help) + (option.repeats ? " May repeat." : "");
+}
+
+std::string with_facts(const std::string& meaning, const std::string& values,
+                       const std::string& fallback) {
+  std::vector<std::string> facts = {values, fallback.empty() ? "" : "default: " + fallback};
+  std::erase(facts, "");
+  return facts.empty() ? meaning : meaning + " [" + joined(facts, "; ") + "]";
+}
+
+std::string table_cell(const std::string& text) {
+  std::string cell;
+  for (const char letter : text) cell += letter == '|' ? "\\|" : std::string(1, letter);
+  return cell;
+}
+
+}  // namespace
+
+std::string definition(const std::string& term, const std::string& meaning) {
+  const std::string lead = "  " + term + "  ";
+  const bool fits = lead.size() <= kMeaningColumn;
+  return fmt::format("{}{:{}}{}\n", fits ? "" : "  " + term + "\n", fits ? lead : "",
+                     kMeaningColumn, wrapped(meaning, kMeaningColumn));
+}
+
+std::string workload_help(const WorkloadType& workload) {
+  std::string text = wrapped(workload.name + ": " + sentence(workload.summary), 0) + "\n";
+  for (const Parameter& parameter : workload.parameters) {
+    text += definition(parameter.name,
+                       with_facts(sentence(parameter.help), Domain::of(parameter).describe(),
+                                  spell(parameter.default_value)));
+  }
+  return text;
+}
+
+std::string program_help() {
+  std::string text = "evaclab: a stress harness for a concurrent generational collector\n\n";
+  for (const Command command : all_of<Command>()) {
+    text += fmt::format("  evaclab {} {}\n      {}\n", name_of(command),
+                        kSynopses[command].operands, kSynopses[command].job);
+  }
+  return text + "  evaclab COMMAND --help\n  evaclab --version\n\n" + wrapped(kConventions, 0) +
+         "\n\nExit status: 0 passed; 1 a limit was broken; 2 bad usage or input; 3 out of managed "
+         "memory;\n4 corruption, crash or hang; 130 or 143 interrupted.\n";
+}
+
+std::string command_help(Command command, const Choices& choices) {
+  std::string text = fmt::format("Usage: evaclab {} {}\n{}\n", name_of(command),
+                                 kSynopses[command].operands, kSynopses[command].job);
+  for (const OptionGroup& section : sections()) {
+    std::string rows;
+    for (const Option& option : section.options) {
+      if (!option.applies_to(command)) continue;
+      rows += definition(usage_of(option), with_facts(meaning_of(option), range_of(option.domain),
+                                                      option.fallback.text));
+    }
+    if (!rows.empty()) text += "\n" + section.title + "\n" + rows;
+  }
+  if (find_option("param")->applies_to(command)) {
+    text += "\nParameters of " + workload_help(Config(choices).workload()) + "\n" +
+            wrapped(kConventions, 0) + "\n";
+  }
+  return text;
+}
+
+std::string option_reference() {
+  std::string text = "# Options\n\nThis page is the output of `evaclab list options`.\n\n" +
+                     wrapped(kConventions, 0) + "\n";
+  for (const OptionGroup& section : sections()) {
+    text +=
+        "\n## " + section.title + "\n\n| Option | Meaning | Range | Default |\n|---|---|---|---|\n";
+    for (const Option& option : section.options) {
+      std::vector<std::string> commands;
+      for (const Command command : option.commands) commands.emplace_back(name_of(command));
+      const bool usual = option.commands == Option().commands;
+      text += fmt::format("| `{}` | {}{} | {} | {} |\n", table_cell(usage_of(option)),
+                          table_cell(meaning_of(option)),
+                          usual ? "" : " For " + joined(commands, ", ") + ".",
+                          range_of(option.domain), table_cell(option.fallback.text));
+    }
+  }
+  return text;
+}
+
+}  // namespace evaclab

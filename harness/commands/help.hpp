@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/options/choices.hpp"
+#include "mutators/workload.hpp"
+
+namespace evaclab {
+
+/// The commands, for `evaclab --help`.
+std::string program_help();
+/// One command's options, and the parameters of the workload or plugins that `choices` name.
+std::string command_help(Command command, const Choices& choices);
+/// docs/options.md.
+std::string option_reference();
+
+std::string workload_help(const WorkloadType& workload);
+/// A term, and beside or below it its meaning.
+std::string definition(const std::string& term, const std::string& meaning);
+
+}  // namespace evaclab

@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/commands/commands.hpp"
+#include "harness/commands/help.hpp"
+#include "harness/metrics/catalogue.hpp"
+#include "harness/options/config.hpp"
+#include "harness/scenarios/scenarios.hpp"
+#include "harness/text/errors.hpp"
+#include "harness/text/files.hpp"
+#include "harness/text/strings.hpp"
+
+namespace evaclab {
+namespace {
+
+std::string list_workloads(const Choices& choices) {
+  std::vector<std::string> parts;
+  for (const WorkloadType& workload : available_workloads(choices)) {
+    parts.push_back(workload_help(workload));
+  }
+  return joined(parts, "\n");
+}
+
+std::string list_scenarios(const Choices& /*choices*/) {
+  std::string text;
+  for (const Scenario& scenario : built_in_scenarios()) {
+    const Choices& choices = scenario.choices;
+    const char* command = choices.has("vary") ? "compare" : "run";
+    text += definition(scenario.name, fmt::format("{} [{}]", scenario.description,
+                                                  choices.has("find") ? "search" : command));
+  }
+  return text;
+}
+
+/// A preset is nothing but option values, so the listing is those that differ.
+std::string list_presets(const Choices& /*choices*/) {
+  std::vector<std::vector<std::string>> table = {{"--preset"}};
+  std::vector<Config> configs;
+  const Option& preset = item_named(all_options(), "option", "preset");
+  for (const std::string& name : preset.domain.choices) {
+    table.front().push_back(name);
+    configs.emplace_back(Choices().with("preset", name));
+  }
+  for (const Option& option : all_options()) {
+    std::vector<std::string> row;
+    for (const Config& config : configs) {
+      const std::optional<Value>& value = config.value(option.name);
+      row.push_back(value && config.idleness(option).empty() ? spell(*value) : "-");
+    }
+    if (&option == &preset || std::ranges::count(row, row.front()) == std::ssize(row)) continue;
+    row.insert(row.begin(), "--" + option.name);
+    table.push_back(std::move(row));
+  }
+  return wrapped(preset.help, 0) + "\n\n" + columns(table) +
+         "\nThese are the values in generational mode; a dash means that the option has no "
+         "effect.\n";
+}
+
+std::string list_metrics(const Choices& /*choices*/) {
+  std::string text;
+  for (const Metric& metric : metric_catalogue()) {
+    const std::string direction = metric.better == Better::Neither
+                                      ? ""
+                                      : fmt::format("; {} is better", name_of(metric.better));
+    text +=
+        definition(metric.name, fmt::format("{} [{}{}{}]", metric.meaning, name_of(metric.unit),
+                                            direction, metric.real_only ? "; not simulated" : ""));
+  }
+  return text;
+}
+
+struct Listing {
+  std::string_view name;
+  std::string (*write)(const Choices&);
+};
+
+constexpr auto kListings = std::to_array<Listing>({
+    {"workloads", list_workloads},
+    {"scenarios", list_scenarios},
+    {"presets", list_presets},
+    {"metrics", list_metrics},
+    {"options", [](const Choices&) { return option_reference(); }},
+});
+
+}  // namespace
+
+ExitStatus list_command(const Invocation& invocation) {
+  if (invocation.operands.size() != 1) {
+    throw UsageError("list takes one of " + joined(names_in(kListings), ", "));
+  }
+  const Listing& listing = item_named(kListings, "list", invocation.operands.front());
+  write_whole_file("-", listing.write(invocation.choices));
+  return ExitStatus::Passed;
+}
+
+}  // namespace evaclab

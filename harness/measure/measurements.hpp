@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/measure/request_log.hpp"
+#include "harness/measure/series.hpp"
+#include "harness/measure/tally.hpp"
+#include "harness/measure/utilisation.hpp"
+#include "harness/run/listener.hpp"
+
+namespace evaclab {
+
+/// Everything that a result says about a run, gathered in bounded memory.
+struct Measurements final : RunListener {
+  /// The state of the run at one end of the measured window.
+  struct Reading {
+    Instant time;
+    HeapCounters counters;
+    std::optional<Bytes> native_memory;
+  };
+
+  void on_start(Instant start) override { latest.time = origin = start; }
+  void on_load(Instant start, Bytes live_after_set_up) override;
+  void on_window(Instant start) override;
+  void on_window_end(Instant end) override;
+  void on_sample(const Sample& sample) override;
+  void on_phase(const PhaseEvent& event) override;
+  void on_delay(const DelayEvent& event) override;
+  void on_cycle(const CycleRecord& record) override;
+
+  bool measuring() const { return window_start && !window_end; }
+  double seconds_at(Instant time) const { return to_seconds(time - origin); }
+  Duration window_length() const;
+  /// Once the window has ended, or if it never began.
+  Metrics metrics(const RequestLog::Totals& requests);
+  /// Each window in seconds with its share, for those that fit in the run.
+  std::vector<std::pair<double, double>> utilisation_curve();
+
+  Instant origin;
+  std::optional<Instant> load_start;
+  std::optional<Reading> window_start;
+  std::optional<Reading> window_end;
+  Reading latest;
+
+  Tally measured;
+  /// Set-up and warm-up.
+  Tally unmeasured;
+  Histogram latency;
+  Utilisation utilisation;
+  std::optional<Bytes> live;
+  std::optional<Bytes> largest_free_run;
+  Series live_series;
+  Series native_series;
+  Series pause_series;
+};
+
+}  // namespace evaclab
