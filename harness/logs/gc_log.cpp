@@ -84,7 +84,9 @@ class GcLog final : public RunListener {
     if (phase.names_generation && generational()) {
       text += fmt::format(" ({})", kJdkGenerations[event.kind]);
     }
-    if (event.point) text += fmt::format(" ({})", kJdkPoints[*event.point]);
+    if (event.phase == Phase::Degenerated) {
+      text += fmt::format(" ({})", kJdkPoints[event.point.value()]);
+    }
     if (phase.shows_heap) text += " " + heap_change(event.before, event.after);
     text += fmt::format(" {:.3f}ms", to_milliseconds(event.end - event.start));
     cycle_line(event.cycle, event.end, phase.tag, text);

@@ -17,11 +17,17 @@ enum class Track : std::uint64_t {
   Phases,
   OldCycles,
   OldPhases,
+  FullCycles,
   FirstWorker = 100,
   FirstMutator = 10'000,
 };
 
 Track operator+(Track first, std::uint64_t index) { return Track{fmt::underlying(first) + index}; }
+
+Track track_of(CycleKind kind) {
+  if (kind == CycleKind::Full) return Track::FullCycles;
+  return kind == CycleKind::Old ? Track::OldCycles : Track::Cycles;
+}
 
 std::string json_string(std::string_view text) { return to_text(Json(text)); }
 
@@ -49,6 +55,7 @@ class TraceLog final : public RunListener {
     name_track(Track::Phases, "Concurrent phases");
     name_track(Track::OldCycles, "Old cycles");
     name_track(Track::OldPhases, "Old marking");
+    name_track(Track::FullCycles, "Full cycles");
     file_.flush();
   }
 
@@ -101,8 +108,7 @@ class TraceLog final : public RunListener {
                     fmt::underlying(record.id), record.degenerated, record.evacuated().count(),
                     record.promoted().count(), json_string(record.plan));
     if (record.failure) details += fmt::format(R"(,"cause":"{}")", name_of(record.failure->cause));
-    span(record.kind == CycleKind::Old ? Track::OldCycles : Track::Cycles, "cycle",
-         name_of(record.kind), record.start, record.end, details);
+    span(track_of(record.kind), "cycle", name_of(record.kind), record.start, record.end, details);
     file_.flush();
   }
 

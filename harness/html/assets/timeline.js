@@ -37,7 +37,9 @@ function occupancyPlot(timeline) {
       `old ${formatBytes(sample.old)}`,
   }));
   const area = (label, colour, amount, fill) =>
-    curve(label, colour, points(amount), { fill, borderWidth: 1, pointStyle: "rect" });
+    curve(label, colour, points(amount), {
+      fill, borderWidth: 1, pointStyle: "rect", backgroundColor: translucent(colour, fill === 0 ? 0.5 : 0.9),
+    });
   const datasets = timeline.generational
     ? [area("old", COLOURS.blue, (s) => s.old, "origin"),
       area("young", COLOURS.sky, (s) => s.old + s.young, 0),
@@ -87,7 +89,7 @@ function lostTimePlot(timeline) {
   const { pauses, delays } = timeline;
   const datasets = [
     dots("degenerated or full pause", COLOURS.red, marks(pauses.filter(isCollapse)),
-      { pointStyle: "rectRot", pointRadius: 5 }),
+      { pointStyle: "rectRot", pointRadius: 5, backgroundColor: COLOURS.red }),
     dots("pause", COLOURS.blue, marks(pauses.filter((pause) => !isCollapse(pause)))),
     dots("stall", COLOURS.orange, marks(delays.stall), { pointStyle: "triangle", pointRadius: 4 }),
     dots("pacing sleep", COLOURS.purple, marks(delays.sleep), { pointStyle: "rect" }),
