@@ -1,0 +1,1 @@
+evaclab_test(statistics_test USES evaclab_program)
