@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <list>
+#include <string>
+
+#include "harness/children/child_process.hpp"
+#include "harness/options/config.hpp"
+#include "harness/text/json.hpp"
+
+namespace evaclab {
+
+/// Makes each run in a fresh process: those on real threads one at a time, so that they do not
+/// disturb each other, and simulated ones side by side.
+class Runner {
+ public:
+  using OnResult = std::function<void(Json result)>;
+
+  /// `on_tick` is called a few times a second while waiting.
+  explicit Runner(std::function<void()> on_tick = {}) : on_tick_(std::move(on_tick)) {}
+
+  /// Waits until the run can start, serving the callbacks of others meanwhile. Its result goes to
+  /// `file` and to `on_result`; a crash or a hang is a result too. After SIGINT or SIGTERM nothing
+  /// starts, and runs under way are dropped. Throws `UsageError` if a run could not be made.
+  void start(const Config& config, std::string file, OnResult on_result);
+  /// Waits until a run like this could start.
+  void await_room(const Config& config);
+  /// Waits for one run to end. False if there was none, or a signal came.
+  bool finish_one();
+  void finish_all();
+
+ private:
+  struct Run {
+    Run(const Config& chosen, std::string result_file, OnResult callback);
+
+    Config config;
+    std::string file;
+    OnResult on_result;
+    ChildProcess process;
+  };
+
+  bool has_room(const Config& config) const;
+
+  std::function<void()> on_tick_;
+  std::list<Run> runs_;
+};
+
+}  // namespace evaclab

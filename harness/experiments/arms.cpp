@@ -1,0 +1,117 @@
+#include "harness/experiments/arms.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "harness/text/errors.hpp"
+#include "harness/text/strings.hpp"
+
+namespace evaclab {
+namespace {
+
+constexpr std::size_t kMostArms = 256;
+
+using ArmValues = decltype(Arm::values);
+
+struct Axis {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+const Choice* fixed_choice(const Choices& choices, const std::string& name) {
+  if (choices.has(name)) return &choices.options.at(name).back();
+  const auto parameter =
+      choices.parameters.find(name.starts_with("param.") ? name.substr(6) : name);
+  const bool is_parameter = find_option(name) == nullptr && parameter != choices.parameters.end();
+  return is_parameter ? &parameter->second : nullptr;
+}
+
+Axis parse_axis(const Choice& vary, const Choices& choices) {
+  auto [name, list] = split_assignment(vary.text);
+  name.erase(0, name.find_first_not_of('-'));
+  Axis axis{name, split(list, ',')};
+  const auto refuse = [&](const std::string& why) {
+    throw UsageError(fmt::format("{} {}: {}", vary.origin, vary.text, why));
+  };
+  if (axis.values.size() < 2 || std::ranges::count(axis.values, "") > 0) {
+    refuse("give two or more values, as in evac-waste=1.2,2.0");
+  }
+  if (name == "seed")
+    refuse("the seed pairs the runs of different arms; use --runs for more seeds");
+  const Option* option = find_option(name);
+  if (option != nullptr && option->role != Role::Run) refuse("--" + name + " does not shape a run");
+  const Choice* fixed = fixed_choice(choices, name);
+  if (fixed != nullptr && fixed->source == Source::CommandLine && !(option && option->repeats)) {
+    refuse(fmt::format("{} fixes the same setting, and would have no effect", fixed->origin));
+  }
+  return axis;
+}
+
+/// The last axis changes fastest.
+std::vector<ArmValues> grid_of(const Choices& choices) {
+  std::vector<ArmValues> grid(1);
+  if (!choices.has("vary")) return grid;
+  for (const Choice& vary : choices.options.at("vary")) {
+    const Axis axis = parse_axis(vary, choices);
+    if (std::ranges::count(grid.front(), axis.name, &ArmValues::value_type::first) > 0) {
+      throw UsageError(fmt::format("--vary names {} twice; list its values once", axis.name));
+    }
+    if (grid.size() * axis.values.size() > kMostArms) {
+      throw UsageError(fmt::format("--vary makes more than {} arms", kMostArms));
+    }
+    std::vector<ArmValues> wider;
+    for (const ArmValues& point : grid) {
+      for (const std::string& value : axis.values) {
+        wider.emplace_back(point).emplace_back(axis.name, value);
+      }
+    }
+    grid = std::move(wider);
+  }
+  return grid;
+}
+
+}  // namespace
+
+std::vector<Arm> arms_of(const Choices& choices) {
+  std::vector<Arm> arms;
+  std::vector<Config> configs;
+  std::map<std::string, unsigned> uses;
+  for (const ArmValues& values : grid_of(choices)) {
+    Choices own = choices;
+    std::vector<std::string> settings;
+    for (const auto& [name, value] : values) {
+      own = own.with(name, value);
+      settings.push_back(fmt::format("{}={}", name, value));
+    }
+    configs.push_back(Config(own, arms.empty() ? nullptr : &arms.front().config));
+    std::string label = values.empty() ? configs.back().workload().name : joined(settings, " ");
+    if (const unsigned use = ++uses[label]; use > 1) label += fmt::format(" #{}", use);
+    arms.push_back({label, values, configs.back()});
+  }
+  refuse_idle_options(configs);
+  std::ranges::for_each(configs, check_memory);
+  check_outputs(configs.front());
+  return arms;
+}
+
+void describe_arms(const std::vector<Arm>& arms, Json& plan) {
+  plan["simulated"] =
+      std::ranges::any_of(arms, [](const Arm& arm) { return arm.config.get<bool>("simulate"); });
+  plan["varied"] = Json::array();
+  for (const auto& setting : arms.front().values) plan["varied"].push_back(setting.first);
+  for (const Arm& arm : arms) {
+    Json values = Json::object();
+    for (const auto& [name, value] : arm.values) values[name] = value;
+    plan["arms"].push_back(
+        {{"label", arm.label}, {"values", values}, {"config", arm.config.to_json()}});
+  }
+}
+
+std::uint64_t seed_of_run(const Config& config, std::uint64_t run) {
+  return config.get<std::uint64_t>("seed") + run;
+}
+
+}  // namespace evaclab

@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "harness/documents/saved.hpp"
+#include "harness/experiments/experiment.hpp"
+#include "harness/experiments/wording.hpp"
+#include "harness/statistics/effect.hpp"
+#include "harness/statistics/summary.hpp"
+
+namespace evaclab {
+namespace {
+
+using RunsBySeed = std::map<std::uint64_t, Json>;
+
+constexpr std::array kTabledMetrics = {"pause.p50",           "pause.p99",
+                                       "pause.max",           "pause.total",
+                                       "stall.total",         "cycles.young",
+                                       "cycles.old",          "cycles.mixed",
+                                       "cycles.global",       "cycles.degenerated",
+                                       "cycles.full",         "failures.allocation",
+                                       "failures.evacuation", "failures.promotion",
+                                       "bytes.evacuated",     "bytes.promoted",
+                                       "latency.p50",         "latency.p99",
+                                       "latency.p99.9",       "latency.max",
+                                       "ops.per-second",      "gc.cpu"};
+
+/// A run that failed is an outcome; what it measured before its end is not a sample.
+std::optional<double> sample_of(const Json& result, const Metric& metric) {
+  return completed(result) ? metric_of(result, metric.name) : std::nullopt;
+}
+
+/// Of the seeds for which `value_of` gives something in both arms.
+std::vector<Pair> pairs_of(const RunsBySeed& baseline, const RunsBySeed& arm, auto value_of) {
+  std::vector<Pair> pairs;
+  for (const auto& [seed, result] : arm) {
+    if (!baseline.contains(seed)) continue;
+    const std::optional<double> before = value_of(baseline.at(seed));
+    const std::optional<double> after = value_of(result);
+    if (before && after) pairs.push_back({*before, *after});
+  }
+  return pairs;
+}
+
+void add_estimate(Json& entry, const char* name, const Estimate& estimate) {
+  const auto if_finite = [](double bound) { return std::isfinite(bound) ? Json(bound) : Json(); };
+  entry[name] = estimate.value;
+  entry["low"] = if_finite(estimate.low);
+  entry["high"] = if_finite(estimate.high);
+}
+
+Json summary_of_arm(const RunsBySeed& runs) {
+  Json summary = Json::object();
+  for (const Metric& metric : metric_catalogue()) {
+    std::vector<double> values;
+    for (const auto& [seed, result] : runs) {
+      if (const auto value = sample_of(result, metric)) values.push_back(*value);
+    }
+    if (values.empty()) continue;
+    Json entry = {{"runs", values.size()}, {"mean", mean_of(values)}};
+    add_estimate(entry, "median", median_of(values));
+    if (metric.unit == Unit::Count) {
+      const auto zeros = static_cast<double>(std::ranges::count(values, 0.0));
+      entry["share"] = 1 - zeros / static_cast<double>(values.size());
+    }
+    summary[metric.name] = entry;
+  }
+  return summary;
+}
+
+struct Contrast {
+  std::size_t arm = 0;
+  const Metric* metric = nullptr;
+  std::size_t pairs = 0;
+  /// Without pairs, nothing is known.
+  Effect effect{.size = unbounded(NAN)};
+  Verdict verdict = Verdict::Inconclusive;
+  bool decided_by_failed_runs = false;
+};
+
+Contrast contrast_of(const Experiment& experiment, std::size_t arm, const Metric& metric) {
+  const std::vector<Pair> pairs = pairs_of(experiment.runs.front(), experiment.runs[arm],
+                                           [&](const Json& run) { return sample_of(run, metric); });
+  Contrast contrast{arm, &metric, pairs.size()};
+  if (pairs.empty()) return contrast;
+  const Scale scale = metric.unit == Unit::Count ? Scale::Difference : Scale::Ratio;
+  contrast.effect = measure_effect(pairs, scale);
+  contrast.verdict = judge(contrast.effect, metric.better, experiment.plan.at("margin"));
+  return contrast;
+}
+
+/// An arm cannot win, or draw, on its survivors alone.
+void weigh_failed_runs(const Experiment& experiment, Contrast& primary) {
+  const std::vector<Pair> pairs =
+      pairs_of(experiment.runs.front(), experiment.runs[primary.arm],
+               [](const Json& run) { return completed(run) ? 0.0 : 1.0; });
+  if (pairs.empty()) return;
+  const Effect failures = measure_effect(pairs, Scale::Difference);
+  if (failures.size.value == 0) return;
+  const Verdict by_failures = failures.is_increase() ? Verdict::Worse : Verdict::Better;
+  const double p = failures.p * static_cast<double>(experiment.runs.size() - 1);
+  if (p <= kSignificance) {
+    primary.verdict = by_failures;
+    primary.effect.p = p;
+    primary.decided_by_failed_runs = true;
+  } else if (primary.verdict != by_failures) {
+    primary.verdict = Verdict::Inconclusive;
+  }
+}
+
+std::vector<Contrast> primary_contrasts(const Experiment& experiment, const Metric& metric) {
+  std::vector<Contrast> contrasts;
+  std::vector<double> p_values;
+  for (std::size_t arm = 1; arm < experiment.runs.size(); ++arm) {
+    p_values.push_back(contrasts.emplace_back(contrast_of(experiment, arm, metric)).effect.p);
+  }
+  p_values = holm_adjusted(p_values);
+  for (Contrast& contrast : contrasts) {
+    contrast.effect.p = p_values[contrast.arm - 1];
+    contrast.verdict = judge(contrast.effect, metric.better, experiment.plan.at("margin"));
+    weigh_failed_runs(experiment, contrast);
+  }
+  return contrasts;
+}
+
+Json comparisons_of(const Experiment& experiment, const Metric& primary) {
+  std::vector<Contrast> contrasts = primary_contrasts(experiment, primary);
+  for (std::size_t arm = 1; arm < experiment.runs.size(); ++arm) {
+    for (const Metric& metric : metric_catalogue()) {
+      if (&metric == &primary) continue;
+      const Contrast contrast = contrast_of(experiment, arm, metric);
+      if (contrast.pairs > 0) contrasts.push_back(contrast);
+    }
+  }
+  Json comparisons = Json::array();
+  for (const Contrast& contrast : contrasts) {
+    Json entry = {{"arm", experiment.label(contrast.arm)},
+                  {"metric", contrast.metric->name},
+                  {"primary", contrast.metric == &primary},
+                  {"scale", name_of(contrast.effect.scale)},
+                  {"pairs", contrast.pairs},
+                  {"verdict", name_of(contrast.verdict)},
+                  {"p", contrast.effect.p}};
+    add_estimate(entry, "estimate", contrast.effect.size);
+    if (contrast.pairs == 0) entry["estimate"] = nullptr;
+    if (contrast.decided_by_failed_runs) entry["decided-by-failed-runs"] = true;
+    comparisons.push_back(entry);
+  }
+  return comparisons;
+}
+
+/// The primary metric, then those of the usual ones that some run measured.
+std::vector<std::string> shown_metrics(const Json& arms, const std::string& primary) {
+  std::vector<std::string> shown = {primary};
+  for (const char* name : kTabledMetrics) {
+    const auto has_it = [&](const Json& arm) { return arm["summary"].contains(name); };
+    if (name != primary && std::any_of(arms.begin(), arms.end(), has_it)) shown.emplace_back(name);
+  }
+  return shown;
+}
+
+}  // namespace
+
+Json comparison_document(const Experiment& experiment) {
+  Json document = experiment.plan;
+  Json missing = Json::array();
+  Outcome worst = Outcome::Ok;
+  for (std::size_t arm = 0; arm < experiment.runs.size(); ++arm) {
+    Json runs = Json::array();
+    std::map<std::string, unsigned> outcomes;
+    for (const std::uint64_t seed : experiment.seeds()) {
+      const auto run = experiment.runs[arm].find(seed);
+      if (run == experiment.runs[arm].end()) {
+        missing.push_back({{"arm", experiment.label(arm)}, {"seed", seed}});
+        continue;
+      }
+      runs.push_back(run->second);
+      ++outcomes[run->second.at("outcome")];
+      worst = worse_of(worst, saved_outcome(run->second));
+    }
+    Json& entry = document["arms"][arm];
+    entry["outcomes"] = outcomes;
+    entry["summary"] = summary_of_arm(experiment.runs[arm]);
+    entry["runs"] = std::move(runs);
+  }
+  const Metric& primary = metric_named(document.at("metric").get<std::string>());
+  document["outcome"] = name_of(missing.empty() ? worst : Outcome::Interrupted);
+  document["missing"] = missing;
+  document["shown"] = shown_metrics(document["arms"], primary.name);
+  document["comparisons"] = comparisons_of(experiment, primary);
+  document["verdict"] = comparison_verdict(document);
+  document["notes"] = comparison_notes(document);
+  return document;
+}
+
+}  // namespace evaclab

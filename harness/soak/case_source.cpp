@@ -1,0 +1,91 @@
+#include "harness/soak/case_source.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/options/host.hpp"
+#include "harness/soak/draw.hpp"
+
+namespace evaclab {
+namespace {
+
+using std::chrono::milliseconds;
+
+/// One case in this many is steady.
+constexpr std::uint64_t kSteadyPeriod = 16;
+constexpr Duration kShortestCase = milliseconds(500);
+/// How much shorter a simulated case is than a real one, to take about as long.
+constexpr int kSimulationSlowdown = 8;
+
+/// For the options that are needed before there is a configuration.
+template <class T>
+std::optional<T> chosen_value(const Choices& choices, const std::string& option) {
+  if (!choices.has(option)) return std::nullopt;
+  return std::get<T>(find_option(option)->domain.parse(choices.options.at(option).back().text));
+}
+
+/// Spread evenly on a log scale: many short cases cover configurations, a few long ones cover time.
+Duration drawn_length(CaseKind kind, Duration share, Random& random) {
+  const Duration steady =
+      std::clamp<Duration>(share / 15, 4 * kShortestCase, std::chrono::minutes(5));
+  if (kind == CaseKind::Steady) return steady;
+  const double range = std::max(2.0, to_seconds(steady / 8) / to_seconds(kShortestCase));
+  return from_seconds(to_seconds(kShortestCase) * std::pow(range, random.fraction()));
+}
+
+/// The first case has the soak's own seed, so that a soak of one case can replay any. Later ones
+/// are scattered, so that soaks with neighbouring seeds share no cases.
+std::uint64_t seed_of_case(std::uint64_t soak_seed, std::uint64_t number) {
+  return number == 0 ? soak_seed : fold(soak_seed, number) >> 32U;
+}
+
+Choices with_length(Choices choices, Duration length) {
+  const Duration rounded = std::max(std::chrono::floor<milliseconds>(length), milliseconds(1));
+  return choices.with("duration", spell(rounded));
+}
+
+}  // namespace
+
+CaseSource::CaseSource(Scenario scenario, Duration share)
+    : scenario_(std::move(scenario)), share_(share), sample_(make_case(0, share)) {
+  refuse_idle_options(std::span(&sample_, 1));
+  check_memory(sample_);
+}
+
+std::optional<Config> CaseSource::next(Duration left) {
+  if (made_ > 0 && left < kShortestCase) return std::nullopt;
+  Config config = make_case(made_, made_ == 0 ? share_ : left);
+  const bool overruns = !config.get<bool>("simulate") && config.find<Duration>("duration") > left;
+  if (made_ > 0 && overruns) return std::nullopt;
+  ++made_;
+  return config;
+}
+
+std::string CaseSource::name_of_case(const Config& config) const {
+  return scenario_.name.empty() ? config.workload().name : scenario_.name;
+}
+
+Config CaseSource::make_case(std::uint64_t number, Duration left) const {
+  Choices choices = scenario_.choices;
+  const std::uint64_t seed =
+      seed_of_case(chosen_value<std::uint64_t>(choices, "seed").value_or(1), number);
+  choices = choices.with("seed", std::to_string(seed));
+  choices.set("verify", {"on", Source::Implied, "--verify"});
+  const bool simulated = chosen_value<bool>(choices, "simulate")
+                             .value_or(built_for_simulation() || choices.has("explore"));
+  const bool draws = chosen_value<bool>(choices, "draw").value_or(scenario_.name.empty());
+  const CaseKind kind = number % kSteadyPeriod == 1 ? CaseKind::Steady : CaseKind::Varied;
+  Random random(seed);
+
+  if (const auto length = chosen_value<Duration>(choices, "case-duration")) {
+    choices = with_length(choices, *length);
+  } else if (draws && !choices.has("ops") && !choices.has("duration")) {
+    const Duration drawn = std::min(drawn_length(kind, share_, random), left);
+    choices = with_length(choices, simulated ? drawn / kSimulationSlowdown : drawn);
+  } else if (const auto own = Config(choices).find<Duration>("duration")) {
+    choices = with_length(choices, simulated ? *own : std::min(*own, share_));
+  }
+  return draws ? draw_case(choices, kind, random) : Config(choices);
+}
+
+}  // namespace evaclab

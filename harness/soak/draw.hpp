@@ -1,0 +1,19 @@
+#pragma once
+
+#include "harness/options/config.hpp"
+#include "heap/base/random.hpp"
+
+namespace evaclab {
+
+enum class CaseKind {
+  /// Short, and often with faults.
+  Varied,
+  /// Long and undisturbed, so that drift can show.
+  Steady,
+};
+
+/// Fills what `fixed` leaves open with random choices under which a run ought to pass. Throws
+/// `UsageError` if no configuration gives every fixed choice an effect.
+Config draw_case(const Choices& fixed, CaseKind kind, Random& random);
+
+}  // namespace evaclab

@@ -1,0 +1,161 @@
+#include "harness/soak/examiner.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "harness/children/runner.hpp"
+#include "harness/documents/saved.hpp"
+#include "harness/metrics/limit.hpp"
+#include "harness/options/host.hpp"
+#include "harness/soak/drift.hpp"
+#include "harness/text/errors.hpp"
+#include "harness/text/strings.hpp"
+
+namespace evaclab {
+namespace {
+
+constexpr double kConfirmationLength = 3;
+constexpr Duration kShortestShrunkRun = std::chrono::milliseconds(10);
+
+/// The same load but for one option. Absent if that is no legal run.
+std::optional<Config> changed(const Config& config, const std::string& option, const Value& value) {
+  try {
+    // The default would follow the number of mutators.
+    const Choices choices = config.choices().with("gc-threads", spell(*config.value("gc-threads")));
+    return Config(choices.with(option, spell(value)), &config);
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Config> with_length_times(const Config& config, double factor) {
+  if (const auto ops = config.find<std::uint64_t>("ops")) {
+    return changed(config, "ops", static_cast<std::uint64_t>(static_cast<double>(*ops) * factor));
+  }
+  const auto length =
+      std::chrono::floor<std::chrono::milliseconds>(config.get<Duration>("duration") * factor);
+  if (factor < 1 && length < kShortestShrunkRun) return std::nullopt;
+  return changed(config, "duration", Duration(length));
+}
+
+std::optional<Config> with_less_time(const Config& config) {
+  return with_length_times(config, 0.5);
+}
+
+std::optional<Config> with_fewer_threads(const Config& config) {
+  return changed(config, "threads", config.get<std::uint64_t>("threads") / 2);
+}
+
+/// A run does not judge drift, nor enforce `--timeout`; a soak of that one case does.
+std::string one_case_soak(const Config& config) {
+  std::vector<std::string> words = config.arguments();
+  std::ranges::replace(words, std::string("--duration"), std::string("--case-duration"));
+  words.insert(words.begin(), {"soak", "--cases", "1", "--draw", "off"});
+  if (config.given("timeout")) {
+    append_argument(words, *find_option("timeout"), spell(*config.value("timeout")));
+  }
+  return program_name() + " " + shell_line(words);
+}
+
+/// Those of a metric that was not measured are marked, since that is another way to fail.
+std::vector<std::string> broken_limits(const Json& failed) {
+  std::vector<std::string> broken;
+  for (const Json& entry : failed.value("limits", Json::array())) {
+    if (entry.at("holds") == true) continue;
+    broken.push_back((entry.value("value", Json()).is_null() ? "?" : "") + to_text(entry["limit"]));
+  }
+  return broken;
+}
+
+/// Any small enough run breaks a lower bound, which would say nothing about the failure.
+bool breaks_a_lower_bound(const Json& failed) {
+  const Json limits = failed.value("limits", Json::array());
+  return saved_outcome(failed) == Outcome::Limit &&
+         std::any_of(limits.begin(), limits.end(), [](const Json& entry) {
+           const Limit limit = Limit::parse(entry.at("limit").get<std::string>());
+           return entry.at("holds") == false && entry.value("value", Json()) < limit.bound;
+         });
+}
+
+Json case_from(const Config& config, const Json& result) {
+  Json entry = {{"workload", config.workload().name}, {"seed", config.get<std::uint64_t>("seed")}};
+  for (const char* key :
+       {"outcome", "message", "command", "seconds", "simulated", "config", "metrics", "limits"}) {
+    if (result.contains(key)) entry[key] = result[key];
+  }
+  entry["drift"] = drift_of(result);
+  if (saved_outcome(result) == Outcome::Hang && config.given("timeout")) {
+    entry["command"] = one_case_soak(config);
+  }
+  return entry;
+}
+
+}  // namespace
+
+Json Examiner::case_of(const Config& config, Json result) const {
+  Json entry = case_from(config, result);
+  if (saved_outcome(result) != Outcome::Ok || drift_message(entry["drift"]).empty()) return entry;
+
+  Progress::show("confirming drift with a longer run");
+  const Config longer = with_length_times(config, kConfirmationLength).value_or(config);
+  const std::optional<Json> second = run(longer);
+  if (!second) return entry;
+  const double seconds = result.value("seconds", 0.0) + second->value("seconds", 0.0);
+  std::string message;
+  if (saved_outcome(*second) == Outcome::OutOfMemory) {
+    message = drift_message(entry["drift"]) + " A longer run ran out of memory.";
+  } else {
+    entry = case_from(longer, *second);
+    if (saved_outcome(entry) == Outcome::Ok) message = drift_message(entry["drift"]);
+  }
+  entry["seconds"] = seconds;
+  if (!message.empty()) {
+    entry.update({{"outcome", "drift"}, {"message", message}, {"command", one_case_soak(config)}});
+  }
+  return entry;
+}
+
+void Examiner::shrink(const Config& config, Json& failed, Duration budget) const {
+  if (breaks_a_lower_bound(failed)) return;
+  const Progress clock;
+  Config smallest = config;
+  for (const auto reduce : {with_less_time, with_fewer_threads}) {
+    // Each of the two gets half of the time, and the second also what the first has left.
+    const Duration deadline = reduce == with_less_time ? budget / 2 : budget;
+    do {
+      const std::optional<Config> smaller = reduce(smallest);
+      if (!smaller) break;
+      Progress::show("shrinking the failed case");
+      const std::optional<Json> again = fails_alike(*smaller, failed);
+      if (!again) break;
+      failed.emplace("original-command", Json(failed["command"]));
+      failed["command"] = again->at("command");
+      smallest = *smaller;
+    } while (clock.elapsed() < deadline);
+  }
+}
+
+std::optional<Json> Examiner::run(const Config& config) const {
+  std::optional<Json> finished;
+  Runner runner;
+  runner.start(config, scratch_file_, [&](Json result) { finished = std::move(result); });
+  runner.finish_all();
+  return finished;
+}
+
+std::optional<Json> Examiner::fails_alike(const Config& config, const Json& failed) const {
+  // On real threads one failure may be luck, and the printed command should fail again.
+  const int tries = config.get<bool>("simulate") ? 1 : 3;
+  std::optional<Json> again;
+  for (int i = 0; i < tries; ++i) {
+    std::optional<Json> result = run(config);
+    if (!result) return std::nullopt;
+    again = case_of(config, std::move(*result));
+    const bool same_limits =
+        saved_outcome(failed) != Outcome::Limit || broken_limits(*again) == broken_limits(failed);
+    if (again->at("outcome") != failed["outcome"] || !same_limits) return std::nullopt;
+  }
+  return again;
+}
+
+}  // namespace evaclab

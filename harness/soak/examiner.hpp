@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/children/progress.hpp"
+#include "harness/options/config.hpp"
+#include "harness/text/json.hpp"
+
+namespace evaclab {
+
+/// Turns a run's result into a soak's case, making further runs where that takes them.
+class Examiner {
+ public:
+  /// Those runs leave their results in `scratch_file`.
+  explicit Examiner(std::string scratch_file) : scratch_file_(std::move(scratch_file)) {}
+
+  /// Drift counts only if a longer run shows it too: a load may just be filling up.
+  Json case_of(const Config& config, Json result) const;
+
+  /// Gives a failed case the command with the fewest threads and the least time that still fails
+  /// in the same way, as far as `budget` lets it look.
+  void shrink(const Config& config, Json& failed, Duration budget) const;
+
+ private:
+  /// Absent after a signal.
+  std::optional<Json> run(const Config& config) const;
+  /// The case, if it has the same fault every time that it is tried.
+  std::optional<Json> fails_alike(const Config& config, const Json& failed) const;
+
+  std::string scratch_file_;
+};
+
+}  // namespace evaclab
