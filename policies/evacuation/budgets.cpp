@@ -4,12 +4,6 @@
 
 namespace evaclab {
 
-bool Budgets::fit(const Room& room) const {
-  const RegionCount lent = loan + allocation_supplement;
-  return accounts[Account::Old] + accounts[Account::Promotion] + room.region * lent <= room.old &&
-         lent <= room.old_regions && accounts[Account::Young] <= room.young + room.region * loan;
-}
-
 RegionCount lendable(const Room& room, Bytes committed) {
   if (!room.loans) return {};
   return std::min(room.old_regions, room.region.floor(room.old.minus_or_zero(committed)));

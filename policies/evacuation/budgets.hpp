@@ -32,9 +32,6 @@ struct Demand {
 };
 
 struct Budgets {
-  /// The invariant `budget-fits`. Using old's last byte is legal.
-  bool fit(const Room& room) const;
-
   EnumMap<Account, Bytes> accounts;
   RegionCount loan;
   RegionCount allocation_supplement;

@@ -109,13 +109,18 @@ class DemandSelector {
 
     const bool room_for_slack = old + promotion <= room.old && staying <= room.young;
     const Bytes for_old = std::max(room_for_slack ? old : least_old, room.compaction_floor);
+    // A refused promotion is copied within young, so young counts only on those that are paid for.
+    const Bytes paid_for = room.loans ? Bytes() : room.old - for_old - advance;
+    const Bytes leaving =
+        std::min(surely_due, paid_for.scaled(1 / request_.settings.waste(Account::Promotion)));
     selection_.old_growth = growth;
-    selection_.budgets = settle(room, for_old,
-                                {.young = prices_.with_slack(Account::Young, live[Account::Young]),
-                                 .old = std::min(old, for_old),
-                                 .advance_promotion = advance,
-                                 .ordinary_promotion = promotion - advance,
-                                 .collateral = selection_.young_regions()});
+    selection_.budgets =
+        settle(room, for_old,
+               {.young = prices_.with_slack(Account::Young, live[Account::Young] - leaving),
+                .old = std::min(old, for_old),
+                .advance_promotion = advance,
+                .ordinary_promotion = promotion - advance,
+                .collateral = selection_.young_regions()});
   }
 
   const SelectionRequest& request_;

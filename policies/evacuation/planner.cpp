@@ -75,6 +75,7 @@ EvacuationPlan EvacuationPlanner::plan(const EvacuationSnapshot& snapshot) const
     // All empty regions form one pool, from which old then grows as it needs.
     room.young += room.region * room.old_regions;
     give_up_old_regions(room, room.old_regions);
+    room.loans = false;
   }
   const SelectionRequest request{.settings = settings_,
                                  .snapshot = snapshot,

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "heap/base/check.hpp"
+#include "heap/space/ledger.hpp"
 #include "tests/policies/heaps.hpp"
 
 namespace evaclab {
@@ -82,11 +84,14 @@ TEST(Pr156, ALoanRoundsDown) {
 }
 
 TEST(Pr156, ABudgetMayUseOldsLastByte) {
-  Budgets budgets = budgets_for(6, 0);
+  const Budgets budgets = budgets_for(6, 0);
   ASSERT_EQ(drawn_from_old(budgets), kTwentyFreeInOld.old);
-  EXPECT_TRUE(budgets.fit(kTwentyFreeInOld));
-  budgets.accounts[Account::Promotion] += Bytes(1);
-  EXPECT_FALSE(budgets.fit(kTwentyFreeInOld));
+  const HeapSnapshot heap = heap_of(generation(16, 0), generation(20, 0));
+  EvacuationPlan plan{.budgets = budgets.accounts,
+                      .allocation_supplement = budgets.allocation_supplement};
+  EXPECT_NO_THROW(Ledger().open(plan, heap));
+  plan.budgets[Account::Promotion] += Bytes(1);
+  EXPECT_THROW(Ledger().open(plan, heap), Corruption);
 }
 
 TEST(Pr156, PreselectionNamesRegionsAndNotTheirSortedPositions) {

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "policies/evacuation/budgets.hpp"
+#include "heap/space/ledger.hpp"
 #include "policies/labs.hpp"
 #include "tests/policies/heaps.hpp"
 
@@ -45,37 +45,36 @@ PolicySettings any_settings() {
           .region_promotion = any_one<RegionPromotion>()};
 }
 
-/// Either generation may be overdrawn, at the other's expense.
+/// An overdrawn generation has taken regions that the other's capacity still promises.
+HeapSnapshot divided(RegionCount total, RegionCount old_capacity, RegionCount in_young,
+                     RegionCount in_old, Bytes old_tail) {
+  RC_ASSERT(old_capacity.count() <= total.count());
+  HeapSnapshot heap = heap_of(generation((total - old_capacity).count(), in_young.count()),
+                              generation(old_capacity.count(), in_old.count()));
+  for (GenerationSnapshot* part : {&heap.young, &heap.old}) {
+    part->free_regions = std::min(part->free_regions, total - in_old - in_young);
+    part->available = kRegion * part->free_regions;
+  }
+  heap.old.available += old_tail;
+  return heap;
+}
+
 HeapSnapshot any_heap(Mode mode) {
   const std::uint64_t total = 10 + up_to(coin() ? 10 : 150);
   const bool generational = mode == Mode::Generational;
   const std::uint64_t old_capacity = generational ? up_to(total) : 0;
-  const std::uint64_t old_in_use = generational ? up_to(std::min(total, old_capacity + 2)) : 0;
-  const std::uint64_t young_in_use = up_to(total - old_in_use);
-  HeapSnapshot heap =
-      heap_of(generation(total - old_capacity, young_in_use), generation(old_capacity, old_in_use));
-  for (GenerationSnapshot* part : {&heap.young, &heap.old}) {
-    part->free_regions =
-        std::min(part->free_regions, RegionCount(total - old_in_use - young_in_use));
-    part->available = kRegion * part->free_regions;
-  }
-  if (old_in_use > 0) heap.old.available += regions(0.999 * fraction());
+  const std::uint64_t in_old = generational ? up_to(std::min(total, old_capacity + 2)) : 0;
+  const std::uint64_t in_young = up_to(total - in_old);
+  HeapSnapshot heap = divided(RegionCount(total), RegionCount(old_capacity), RegionCount(in_young),
+                              RegionCount(in_old), regions(in_old > 0 ? 0.999 * fraction() : 0));
   heap.mutator_available = heap.young.available.scaled(fraction());
   return heap;
 }
 
-/// The heap's spaces once the plan has moved the boundary.
-Room room_after(const EvacuationPlan& plan, const HeapSnapshot& heap) {
-  const RegionCount total = heap.young.capacity + heap.old.capacity;
-  const RegionCount empty = total - heap.young.regions - heap.old.regions;
-  const RegionCount old_capacity = plan.old_capacity.value_or(heap.old.capacity);
-  RC_ASSERT(old_capacity.count() <= total.count());
-  const RegionCount old = std::min(empty, old_capacity.minus_or_zero(heap.old.regions));
-  const RegionCount young =
-      std::min(empty, (total - old_capacity).minus_or_zero(heap.young.regions));
-  const Bytes tail = heap.old.available - kRegion * heap.old.free_regions;
-  return {
-      .region = kRegion, .young = kRegion * young, .old = kRegion * old + tail, .old_regions = old};
+HeapSnapshot with_boundary_moved(const HeapSnapshot& heap, const EvacuationPlan& plan) {
+  return divided(heap.young.capacity + heap.old.capacity,
+                 plan.old_capacity.value_or(heap.old.capacity), heap.young.regions,
+                 heap.old.regions, heap.old.available - kRegion * heap.old.free_regions);
 }
 
 TEST(Properties, NoPlanOverspendsOrLeavesACopyUnfunded) {
@@ -103,8 +102,7 @@ TEST(Properties, NoPlanOverspendsOrLeavesACopyUnfunded) {
                                                        .degenerated = coin(),
                                                        .copiers = 1 + up_to(64)});
 
-    const Budgets budgets{plan.budgets, plan.loan, plan.allocation_supplement};
-    RC_ASSERT(budgets.fit(room_after(plan, marked.heap)));
+    Ledger().open(plan, with_boundary_moved(marked.heap, plan));
     RC_ASSERT(marked.settings.loans || (plan.loan + plan.allocation_supplement).is_zero());
 
     std::set<RegionId> chosen(plan.promote_in_place.begin(), plan.promote_in_place.end());
