@@ -99,7 +99,8 @@ class GcLog final : public RunListener {
       return;
     }
     line(event.end, kDetailTag,
-         fmt::format("Allocation stall of mutator {} {:.3f}ms", fmt::underlying(event.mutator),
+         fmt::format("Allocation stall of mutator {} from {:.3f}s for {:.3f}ms",
+                     fmt::underlying(event.mutator), to_seconds(event.start - origin_),
                      to_milliseconds(event.end - event.start)));
   }
 

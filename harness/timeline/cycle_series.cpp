@@ -17,24 +17,26 @@ double budget_strain(const CycleRecord& record) {
 
 std::string_view ending_of(const CycleRecord& record) {
   if (record.kind == CycleKind::Full) return "full";
-  if (record.degenerated) return "degenerated";
-  return record.abandoned ? "abandoned" : "concurrently";
+  return record.degenerated ? "degenerated" : "concurrently";
 }
 
 }  // namespace
 
-void CycleSeries::add(Duration start, const CycleRecord& record) {
+void CycleSeries::add(Duration start, const CycleRecord& record, bool measured) {
+  // The cycle that replaces an abandoned one carries its failure.
+  if (record.abandoned) return;
   promoted_ += record.promoted();
-  if (record.kind != CycleKind::Old && !record.abandoned) {
+  if (record.kind != CycleKind::Old) {
     columns_.add(start, budget_strain(record),
-                 {record.id, record.kind, record.budgets, record.promoted_in_place, promoted_,
-                  record.tenuring_threshold, record.census});
+                 {record.id, measured, record.kind, record.budgets, record.promoted_in_place,
+                  promoted_, record.tenuring_threshold, record.census});
   }
   if (record.failure) {
     ++causes_[record.failure->cause];
     const Duration pause = record.phase_times[Phase::Degenerated] + record.phase_times[Phase::Full];
-    failures_.add(start, to_seconds(pause),
-                  {record.id, ending_of(record), pause, *record.failure, record.trigger.rule});
+    failures_.add(
+        start, to_seconds(pause),
+        {record.id, measured, ending_of(record), pause, *record.failure, record.trigger.rule});
   }
 }
 
@@ -42,6 +44,7 @@ Json CycleSeries::describe(const Thinned<Column>::Entry& entry) {
   const Column& cycle = entry.event;
   Json row = {{"id", cycle.id},
               {"time", to_seconds(entry.time)},
+              {"measured", cycle.measured},
               {"kind", name_of(cycle.kind)},
               {"promoted-in-place", cycle.promoted_in_place.count()},
               {"promoted-so-far", cycle.promoted_so_far.count()}};
@@ -65,6 +68,7 @@ Json CycleSeries::describe(const Thinned<FailedCycle>::Entry& entry) {
   const FailedCycle& cycle = entry.event;
   return {{"cycle", cycle.id},
           {"time", to_seconds(entry.time)},
+          {"measured", cycle.measured},
           {"ending", cycle.ending},
           {"seconds", to_seconds(cycle.pause)},
           {"request", name_of(cycle.failure.request)},

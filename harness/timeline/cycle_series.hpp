@@ -12,12 +12,13 @@ namespace evaclab {
 /// Budgets, promotion and census by cycle, and the cycles that failed.
 class CycleSeries {
  public:
-  void add(Duration start, const CycleRecord& record);
+  void add(Duration start, const CycleRecord& record, bool measured);
   void add_to(Json& timeline);
 
  private:
   struct Column {
     CycleId id;
+    bool measured;
     CycleKind kind;
     EnumMap<Account, Balance> budgets;
     Bytes promoted_in_place;
@@ -28,6 +29,7 @@ class CycleSeries {
   };
   struct FailedCycle {
     CycleId id;
+    bool measured;
     std::string_view ending;
     Duration pause;
     Failure failure;

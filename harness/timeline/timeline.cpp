@@ -18,11 +18,11 @@ struct Occupancy {
 
   Bytes young;
   Bytes old;
-  Bytes old_capacity;
+  Bytes young_capacity;
 };
 
 Occupancy occupancy_of(const HeapSnapshot& heap) {
-  return {heap.young.used, heap.old.used, heap.region_size * heap.old.capacity};
+  return {heap.young.used, heap.old.used, heap.region_size * heap.young.capacity};
 }
 
 struct PauseMark {
@@ -49,7 +49,7 @@ struct LatencyMark {
 Json fields_of(const Occupancy& heap) {
   return {{"young", heap.young.count()},
           {"old", heap.old.count()},
-          {"old-capacity", heap.old_capacity.count()}};
+          {"young-capacity", heap.young_capacity.count()}};
 }
 
 Json fields_of(const PauseMark& pause) {
@@ -129,7 +129,9 @@ class TimelineRecorder final : public RunListener {
     reach(event.end);
   }
 
-  void on_cycle(const CycleRecord& record) override { cycles_.add(reach(record.start), record); }
+  void on_cycle(const CycleRecord& record) override {
+    cycles_.add(reach(record.start), record, measuring_);
+  }
 
   void on_sample(const Sample& sample) override {
     add_occupancy(sample.time, sample.heap.space);

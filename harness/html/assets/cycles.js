@@ -30,11 +30,13 @@ function bars(label, colour, data) {
 function cyclePlot(label, cycles, scale, datasets, scales = {}) {
   // Each line is a stack of its own, so that only bars add up.
   const stacked = datasets.map((dataset) => ({ stack: dataset.label, ...dataset }));
+  const firstMeasured = cycles.findIndex((cycle) => cycle.measured);
   return plot({
     label,
     datasets: stacked,
     x: cycleAxis(cycles),
     y: { ...scale, stacked: true },
+    plugins: [unmeasuredBackdrop((firstMeasured < 0 ? cycles.length : firstMeasured) - 0.5)],
     options: { scales },
   });
 }
@@ -173,8 +175,8 @@ function failuresCard(timeline) {
     `${formatNumber(count)} × `, element("strong", cause), `: ${FAILURE_CAUSES[cause]}.`)),
   table([
     numberColumn("Cycle", (failure) => failure.cycle),
-    numberColumn(timeLabel("At"), (failure) => formatMoment(failure.time)),
-    textColumn("Ended", (failure) => failure.ending),
+    numberColumn(timeLabel("Began"), (failure) => formatMoment(failure.time)),
+    textColumn("Ended", (failure) => [failure.ending, unmeasuredMark(failure)]),
     numberColumn(timeLabel("Pause"), (f) => (f.seconds > 0 ? formatSeconds(f.seconds) : MISSING)),
     textColumn("Failed request", (failure) => `${failure.request} of ${formatBytes(failure.bytes)}`),
     textColumn("During", (failure) => failure.point),

@@ -69,7 +69,7 @@ function table(fields, rows) {
 }
 
 function settingsTable(settings) {
-  const shown = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
+  const shown = (value) => (value instanceof Object ? JSON.stringify(value) : `${value ?? MISSING}`);
   return table(
     [textColumn("Name", ([name]) => name), textColumn("Value", ([, value]) => shown(value))],
     Object.entries(settings ?? {}));

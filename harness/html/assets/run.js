@@ -24,8 +24,10 @@ function limitBadge({ limit, holds }) {
   return badge(`${limit} ${holds ? "holds" : "is broken"}`, holds ? "good" : "bad");
 }
 
-function percentileCard({ "latency-percentiles": latency = [], "pause-percentiles": pause = [] }) {
-  // Each further nine is one step to the right.
+function percentileCard(result) {
+  // Each further nine is one step to the right, which leaves no place for the maximum.
+  const [latency, pause] = ["latency-percentiles", "pause-percentiles"]
+    .map((key) => (result[key] ?? []).filter(([percentile]) => percentile < 100));
   const nines = (percentile) => -Math.log10(1 - percentile / 100);
   const line = (name, colour, points) => curve(name, colour, points.map(([percentile, seconds]) => ({
     x: nines(percentile),
@@ -74,12 +76,16 @@ function metricsTable(metrics) {
 
 function showRun(result) {
   const { config = {}, metrics = {}, timeline } = result;
-  const title = [config.scenario || config.workload, config.heap && `${formatBytes(config.heap)} heap`,
+  const { params, ...options } = config;
+  const title = [config.workload, config.heap && `${formatBytes(config.heap)} heap`,
     config.mode, config.preset].filter(Boolean).join(" · ");
   showPage({ title, status: outcomeBadge(result.outcome) },
     result.message && element("div.verdict.bad", element("pre", result.message)),
     element("div.row", (result.limits ?? []).map(limitBadge)),
-    Object.keys(metrics).length > 0 && runTiles(metrics),
+    "run.seconds" in metrics && [
+      runTiles(metrics),
+      remark(`These figures cover the measured window of ${formatSeconds(metrics["run.seconds"])}.`),
+    ],
     timeline ? [
       timelineCard(timeline),
       columns(percentileCard(result), mmuCard(result.mmu ?? [])),
@@ -92,6 +98,7 @@ function showRun(result) {
     ] : remark("This result holds no timeline, so there are no charts."),
     heading("Details"),
     folded("All metrics of the measured window", metricsTable(metrics)),
-    folded("Options", settingsTable(config)),
+    folded("Options, in seconds and bytes", settingsTable(options)),
+    folded("Workload parameters", settingsTable(params)),
     folded("Machine", settingsTable(result.machine)));
 }

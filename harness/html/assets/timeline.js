@@ -2,6 +2,8 @@
 // Occupancy, and all lost time beside request latency, over one shared time axis.
 
 const isCollapse = (pause) => pause.phase === "degenerated" || pause.phase === "full";
+const windowStart = (timeline) => timeline["window-start"] ?? timeline.seconds;
+const unmeasuredMark = (event) => !event.measured && element("span.muted", " (not measured)");
 
 function timeAxis(timeline, labelled) {
   return axis(labelled && `${timeLabel("Time since start")} (s)`, {
@@ -15,9 +17,10 @@ function timeAxis(timeline, labelled) {
 /** Gives stacked charts the same left edge. */
 const aligned = (scale) => ({ ...scale, afterFit: (fitted) => { fitted.width = 78; } });
 
-function unmeasuredBackdrop(timeline) {
+/** Shades a chart from its left edge to `until`. */
+function unmeasuredBackdrop(until) {
   return backdrop((context, x, _y, { chartArea: area }) => {
-    const width = x(timeline["window-start"] ?? timeline.seconds) - area.left;
+    const width = x(until) - area.left;
     context.fillStyle = translucent(COLOURS.grey, 0.13);
     context.fillRect(area.left, area.top, Math.max(0, width), area.height);
     const name = "set-up and warm-up";
@@ -36,14 +39,12 @@ function occupancyPlot(timeline) {
     tip: () => `${formatMoment(sample.time)}: young ${formatBytes(sample.young)}, ` +
       `old ${formatBytes(sample.old)}`,
   }));
-  const area = (label, colour, amount, fill) =>
-    curve(label, colour, points(amount), {
-      fill, borderWidth: 1, pointStyle: "rect", backgroundColor: translucent(colour, fill === 0 ? 0.5 : 0.9),
-    });
+  const area = (label, colour, amount, fill) => curve(label, colour, points(amount),
+    { fill, borderWidth: 1, pointStyle: "rect", backgroundColor: translucent(colour, 0.8) });
   const datasets = timeline.generational
     ? [area("old", COLOURS.blue, (s) => s.old, "origin"),
       area("young", COLOURS.sky, (s) => s.old + s.young, 0),
-      curve("old capacity", COLOURS.ink, points((s) => s["old-capacity"]), DASHED)]
+      curve("young is full", COLOURS.ink, points((s) => s.old + s["young-capacity"]), DASHED)]
     : [area("used", COLOURS.sky, (s) => s.young, "origin")];
   return plot({
     label: "Heap occupancy over time",
@@ -51,7 +52,7 @@ function occupancyPlot(timeline) {
     datasets,
     x: timeAxis(timeline, false),
     y: aligned({ ...scale, max: scaled(timeline.capacity) }),
-    plugins: [unmeasuredBackdrop(timeline)],
+    plugins: [unmeasuredBackdrop(windowStart(timeline))],
   });
 }
 
@@ -103,7 +104,7 @@ function lostTimePlot(timeline) {
     datasets,
     x: timeAxis(timeline, true),
     y: aligned(durationAxis("Duration", datasets.flatMap(({ data }) => data.map(({ y }) => y)))),
-    plugins: [unmeasuredBackdrop(timeline), extentBackdrop],
+    plugins: [unmeasuredBackdrop(windowStart(timeline)), extentBackdrop],
   });
 }
 
@@ -165,8 +166,7 @@ function longestInterruptionsCard(timeline) {
   if (longest.length === 0) return null;
   return card({ title: "Longest interruptions" }, table([
     numberColumn(timeLabel("At"), (event) => formatMoment(event.time)),
-    textColumn("What", (event) =>
-      [describeInterruption(event), !event.measured && element("span.muted", " (outside the measured window)")]),
+    textColumn("What", (event) => [describeInterruption(event), unmeasuredMark(event)]),
     numberColumn(timeLabel("Length"), (event) => formatSeconds(event.seconds)),
     numberColumn("Of which reaching the safepoint",
       (event) => (event.phase ? formatSeconds(event.safepoint) : MISSING)),
