@@ -61,6 +61,12 @@ build() {
   cmake --build "$root/build-$1" --parallel "$cores" --target "${@:2}" >&2
 }
 
+# Brings build-release/evaclab up to date, and asks for no test library to do so.
+build_program() {
+  [[ -f $root/build-release/build.ninja ]] || configure release -DEVACLAB_TESTS=OFF
+  build release evaclab
+}
+
 # run_tests PRESET [CTEST_OPTION...]
 run_tests() {
   ctest --test-dir "$root/build-$1" --parallel "$cores" --output-on-failure --no-tests=error "${@:2}"
