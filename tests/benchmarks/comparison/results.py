@@ -1,0 +1,54 @@
+"""The file of results: a line of JSON for each run, written as the run ends."""
+
+import json
+import math
+import statistics
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from plan import LATENCY_GOAL_SECONDS, Case
+
+
+@dataclass(frozen=True)
+class Run:
+    case: str
+    collector: str
+    # Runs belong together if both of these agree.
+    command: str
+    program: str
+    started: str
+    # Under the names of evaclab's metrics; empty if the run failed.
+    metrics: dict[str, float]
+    failure: str = ""
+
+
+class Results:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else []
+        self._runs = [Run(**json.loads(line)) for line in lines]
+
+    def add(self, run: Run) -> None:
+        self._runs.append(run)
+        with self._file.open("a", encoding="utf-8") as file:
+            print(json.dumps(asdict(run)), file=file)
+
+    def count(self, command: str, program: str) -> int:
+        return sum((run.command, run.program) == (command, program) for run in self._runs)
+
+    def latest(self, case: Case, collector: str) -> list[Run]:
+        """The runs of a table's row: the newest, and all that had its command and program."""
+        runs = [run for run in self._runs if (run.case, run.collector) == (case.name, collector)]
+        return [r for r in runs if (r.command, r.program) == (runs[-1].command, runs[-1].program)]
+
+    def values(self, case: Case, collector: str, metric: str) -> list[float]:
+        return [run.metrics[metric] for run in self.latest(case, collector) if metric in run.metrics]
+
+    def median(self, case: Case, collector: str, metric: str) -> float:
+        """NaN unless every run of the row measured it, so that a failure never flatters."""
+        values = self.values(case, collector, metric)
+        complete = values and len(values) == len(self.latest(case, collector))
+        return statistics.median(values) if complete else math.nan
+
+    def holds_latency_goal(self, case: Case, collector: str) -> bool:
+        return self.median(case, collector, "latency.p99.9") <= LATENCY_GOAL_SECONDS
