@@ -34,6 +34,12 @@ class Object {
     }
   }
 
+  /// Fetches the header and the first slots, which may lie in the next cache line.
+  [[gnu::always_inline]] void prefetch() {
+    __builtin_prefetch(address());
+    __builtin_prefetch(address() + 1);
+  }
+
   std::span<Slot> slots(Header header) {
     return {reinterpret_cast<Slot*>(address() + 1), header.reference_count()};
   }

@@ -53,6 +53,8 @@ class ChunkedWork : public Work {
  private:
   static constexpr Words kChunkSize = to_words(64_KiB);
   static constexpr std::size_t kChunkSlots = 4096;
+  static constexpr Words kCacheLine{8};
+  static constexpr Words kFetchAhead = to_words(4_KiB);
 
   std::optional<Chunk> claim();
 
@@ -92,11 +94,15 @@ Bytes ChunkedWork::visit_slots(const Chunk& chunk, Visit&& visit) {
 
   const WordRange words = std::get<PackedChunk>(chunk).words;
   std::size_t offset = 0;
+  std::size_t fetched = 0;
   while (offset < std::min<std::size_t>(words.size(), kChunkSize.count())) {
     Object* const object = Object::at(&words[offset]);
     const Header header = object->header();
-    // Each header leads to the next, so only fetching well ahead hides the misses.
-    __builtin_prefetch(object->address() + to_words(2_KiB).count());
+    // Each header leads to the next, so only fetching every line well ahead hides the misses.
+    for (fetched = std::max(fetched, offset); fetched < offset + kFetchAhead.count();
+         fetched += kCacheLine.count()) {
+      __builtin_prefetch(words.data() + fetched);
+    }
     visit_object(object, header);
     offset += header.size().count();
   }

@@ -73,7 +73,7 @@ class Marker::Tracer {
       if (has_budget()) {
         while (top_ != bottom_ && !ring.full()) {
           const Ref edge = *--top_;
-          __builtin_prefetch(map_.object(edge));
+          map_.object(edge)->prefetch();
           marks_.prefetch(index_of(edge));
           ring.push(edge);
         }

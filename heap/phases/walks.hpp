@@ -11,7 +11,7 @@ void for_each_marked(const Space& space, WordRange range, Visit&& visit) {
   const RegionMap map = space.regions.map();
   PrefetchRing<Ref> ring;
   space.marks.for_each(range, [&](Ref ref) {
-    __builtin_prefetch(map.object(ref));
+    map.object(ref)->prefetch();
     ring.pass(ref, visit);
   });
   ring.drain(visit);

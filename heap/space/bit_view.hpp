@@ -41,7 +41,10 @@ class BitView {
       atomic(first / kBitsPerWord).store(0, std::memory_order_relaxed);
     }
   }
-  void prefetch(std::uint64_t bit) const { __builtin_prefetch(words_ + bit / kBitsPerWord); }
+  // Inlined early, or GCC takes it for a call without effect and drops it.
+  [[gnu::always_inline]] void prefetch(std::uint64_t bit) const {
+    __builtin_prefetch(words_ + bit / kBitsPerWord);
+  }
 
   /// Visits the set bits of [begin, end) in rising order.
   template <class Visit>

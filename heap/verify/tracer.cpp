@@ -55,7 +55,7 @@ void CheckingTracer::drain() {
   PrefetchRing<Edge> ring;
   while (!stack_.empty() || !ring.empty()) {
     for (; !stack_.empty() && !ring.full(); stack_.pop_back()) {
-      __builtin_prefetch(map_.object(stack_.back().target));
+      map_.object(stack_.back().target)->prefetch();
       ring.push(stack_.back());
     }
     follow(ring.pop());
