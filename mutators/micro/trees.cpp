@@ -1,5 +1,6 @@
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 
 #include "heap/api/global.hpp"
 #include "heap/base/random.hpp"
@@ -35,14 +36,40 @@ constexpr std::uint64_t nodes_in_tree(std::uint64_t depth) {
   return (std::uint64_t{2} << depth) - 1;
 }
 
-/// `node` has a depth of at least one.
-void populate(Mutator& mutator, Ptr<Node> node, std::uint64_t position, std::uint32_t depth) {
+/// The last levels hold nearly all nodes. Their recursion is inlined, as a JIT compiler would do.
+constexpr std::uint32_t kInlinedDepth = 3;
+
+template <std::uint32_t Depth>
+using Fixed = std::integral_constant<std::uint32_t, Depth>;
+
+template <std::uint32_t Depth>
+constexpr Fixed<Depth - 1> one_less(Fixed<Depth> /*depth*/) {
+  return {};
+}
+constexpr std::uint32_t one_less(std::uint32_t depth) { return depth - 1; }
+
+/// `depth` is at least one.
+void populate(Mutator& mutator, Ptr<Node> node, std::uint64_t position, std::uint32_t depth);
+
+inline void populate(Mutator& /*mutator*/, Ptr<Node> /*leaf*/, std::uint64_t /*position*/,
+                     Fixed<0> /*depth*/) {}
+
+template <class Depth>
+[[gnu::always_inline]] inline void populate(Mutator& mutator, Ptr<Node> node,
+                                            std::uint64_t position, Depth depth) {
   const Rooted parent(mutator, node);
-  mutator.store(parent, &Node::left, mutator.make<Node>(2 * position, depth - 1));
-  mutator.store(parent, &Node::right, mutator.make<Node>(2 * position + 1, depth - 1));
-  if (depth == 1) return;
-  populate(mutator, mutator.load(parent, &Node::left), 2 * position, depth - 1);
-  populate(mutator, mutator.load(parent, &Node::right), 2 * position + 1, depth - 1);
+  const auto below = one_less(depth);
+  mutator.store(parent, &Node::left, mutator.make<Node>(2 * position, below));
+  mutator.store(parent, &Node::right, mutator.make<Node>(2 * position + 1, below));
+  if (below == 0) return;
+  populate(mutator, mutator.load(parent, &Node::left), 2 * position, below);
+  populate(mutator, mutator.load(parent, &Node::right), 2 * position + 1, below);
+}
+
+[[gnu::flatten]] void populate(Mutator& mutator, Ptr<Node> node, std::uint64_t position,
+                               std::uint32_t depth) {
+  if (depth == kInlinedDepth) return populate(mutator, node, position, Fixed<kInlinedDepth>());
+  populate<std::uint32_t>(mutator, node, position, depth);
 }
 
 Ptr<Node> build_top_down(Mutator& mutator, std::uint64_t position, std::uint32_t depth) {
@@ -51,19 +78,26 @@ Ptr<Node> build_top_down(Mutator& mutator, std::uint64_t position, std::uint32_t
   return root;
 }
 
+/// `depth` is at least `kInlinedDepth`.
 Ptr<Node> build_bottom_up(Mutator& mutator, std::uint64_t position, std::uint32_t depth);
 
-[[gnu::always_inline]] inline Ptr<Node> build_child(Mutator& mutator, std::uint64_t position,
-                                                    std::uint32_t depth) {
-  return depth == 0 ? mutator.make<Node>(position, depth)
-                    : build_bottom_up(mutator, position, depth);
+[[gnu::always_inline]] inline Ptr<Node> build_bottom_up(Mutator& mutator, std::uint64_t position,
+                                                        Fixed<0> depth) {
+  return mutator.make<Node>(position, depth);
 }
 
-/// `depth` is at least one.
-Ptr<Node> build_bottom_up(Mutator& mutator, std::uint64_t position, std::uint32_t depth) {
-  const Rooted left(mutator, build_child(mutator, 2 * position, depth - 1));
-  const Ptr<Node> right = build_child(mutator, 2 * position + 1, depth - 1);
+template <class Depth>
+[[gnu::always_inline]] inline Ptr<Node> build_bottom_up(Mutator& mutator, std::uint64_t position,
+                                                        Depth depth) {
+  const Rooted left(mutator, build_bottom_up(mutator, 2 * position, one_less(depth)));
+  const Ptr<Node> right = build_bottom_up(mutator, 2 * position + 1, one_less(depth));
   return mutator.make<Node>(left, right, position, depth);
+}
+
+[[gnu::flatten]] Ptr<Node> build_bottom_up(Mutator& mutator, std::uint64_t position,
+                                           std::uint32_t depth) {
+  if (depth == kInlinedDepth) return build_bottom_up(mutator, position, Fixed<kInlinedDepth>());
+  return build_bottom_up<std::uint32_t>(mutator, position, depth);
 }
 
 void check_node(Ptr<Node> node, std::uint64_t position, std::uint32_t depth) {
@@ -122,8 +156,9 @@ class TreesClient : public Client {
   std::uint64_t checksum() const override { return digest_; }
 
  private:
-  template <class Build>
-  void build_many(Build build, std::uint32_t depth, std::uint64_t turns) {
+  using Build = Ptr<Node>(Mutator&, std::uint64_t position, std::uint32_t depth);
+
+  void build_many(Build& build, std::uint32_t depth, std::uint64_t turns) {
     const std::uint64_t trees = nodes_in_tree(kDeepest) / nodes_in_tree(depth);
     for (std::uint64_t tree = 1; tree <= trees; ++tree) {
       mutator_.store(finished_, &Finished::tree, build(mutator_, tree, depth));
