@@ -6,6 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "harness/metrics/histogram.hpp"
 #include "harness/options/host.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/strings.hpp"
@@ -99,6 +100,19 @@ std::optional<double> metric_of(const Json& result, std::string_view name) {
   const auto value = metrics->find(std::string(name));
   if (value == metrics->end() || !value->is_number()) return std::nullopt;
   return value->get<double>();
+}
+
+std::optional<double> sample_of(const Json& result, const std::string& name) {
+  if (!completed(result)) return std::nullopt;
+  const bool of_pauses = name.starts_with("pause.p");
+  if (of_pauses || name.starts_with("latency.p")) {
+    const auto count = [&](const char* metric) { return metric_of(result, metric).value_or(0); };
+    const double values =
+        of_pauses ? count("pause.count") : count("ops.count") + count("ops.missed");
+    const double percent = std::stod(name.substr(name.find(".p") + 2));
+    if (!percentile_is_meaningful(percent, values)) return std::nullopt;
+  }
+  return metric_of(result, name);
 }
 
 std::string failure_text(const Json& result) {

@@ -29,6 +29,17 @@ const Choice* fixed_choice(const Choices& choices, const std::string& name) {
   return is_parameter ? &parameter->second : nullptr;
 }
 
+/// Only an arm's configuration can tell whether a parameter is right, but a name that no workload
+/// has may be a mistyped option.
+void check_varied_name(const std::string& name, const Choices& choices) {
+  std::vector<std::string> known = names_in(all_options());
+  for (const WorkloadType& workload : available_workloads(choices)) {
+    std::ranges::move(names_in(workload.parameters), std::back_inserter(known));
+  }
+  if (name.starts_with("param.") || std::ranges::count(known, name) > 0) return;
+  throw UsageError("--vary: " + unknown_name("option or parameter", name, known));
+}
+
 Axis parse_axis(const Choice& vary, const Choices& choices) {
   auto [name, list] = split_assignment(vary.text);
   name.erase(0, name.find_first_not_of('-'));
@@ -41,6 +52,7 @@ Axis parse_axis(const Choice& vary, const Choices& choices) {
   }
   if (name == "seed")
     refuse("the seed pairs the runs of different arms; use --runs for more seeds");
+  check_varied_name(name, choices);
   const Option* option = find_option(name);
   if (option != nullptr && option->role != Role::Run) refuse("--" + name + " does not shape a run");
   const Choice* fixed = fixed_choice(choices, name);

@@ -13,6 +13,7 @@
 #include "harness/experiments/experiment.hpp"
 #include "harness/experiments/jobs.hpp"
 #include "harness/experiments/wording.hpp"
+#include "harness/metrics/histogram.hpp"
 #include "harness/run/interruption.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/files.hpp"
@@ -30,7 +31,14 @@ std::string primary_metric(const Arm& baseline) {
   if (std::ranges::any_of(baseline.values, [](auto& v) { return bears_on_evacuation(v.first); })) {
     return "failures.evacuation";
   }
-  return baseline.config.get<double>("rate") == 0 ? "ops.per-second" : "latency.p99";
+  const Config& config = baseline.config;
+  const auto rate = config.get<double>("rate");
+  if (rate == 0) return "ops.per-second";
+  const std::optional<Duration> duration = config.find<Duration>("duration");
+  const double requests = duration ? rate * to_seconds(*duration)
+                                   : static_cast<double>(config.get<std::uint64_t>("ops"));
+  if (percentile_is_meaningful(99, requests)) return "latency.p99";
+  return percentile_is_meaningful(50, requests) ? "latency.p50" : "latency.max";
 }
 
 Json comparison_plan(Json plan, const std::vector<Arm>& arms) {

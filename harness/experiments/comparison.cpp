@@ -13,22 +13,34 @@ namespace {
 
 using RunsBySeed = std::map<std::uint64_t, Json>;
 
-constexpr std::array kTabledMetrics = {"pause.p50",           "pause.p99",
-                                       "pause.max",           "pause.total",
-                                       "stall.total",         "cycles.young",
-                                       "cycles.old",          "cycles.mixed",
-                                       "cycles.global",       "cycles.degenerated",
-                                       "cycles.full",         "failures.allocation",
-                                       "failures.evacuation", "failures.promotion",
-                                       "bytes.evacuated",     "bytes.promoted",
-                                       "latency.p50",         "latency.p99",
-                                       "latency.p99.9",       "latency.max",
-                                       "ops.per-second",      "gc.cpu"};
+struct TabledMetric {
+  const char* name;
+  bool even_if_zero = true;
+};
 
-/// A run that failed is an outcome; what it measured before its end is not a sample.
-std::optional<double> sample_of(const Json& result, const Metric& metric) {
-  return completed(result) ? metric_of(result, metric.name) : std::nullopt;
-}
+constexpr auto kTabledMetrics = std::to_array<TabledMetric>({{"pause.p50"},
+                                                             {"pause.p99"},
+                                                             {"pause.max"},
+                                                             {"pause.total"},
+                                                             {"stall.total", false},
+                                                             {"pacing.total", false},
+                                                             {"cycles.young", false},
+                                                             {"cycles.old", false},
+                                                             {"cycles.mixed", false},
+                                                             {"cycles.global", false},
+                                                             {"cycles.degenerated"},
+                                                             {"cycles.full"},
+                                                             {"failures.allocation"},
+                                                             {"failures.evacuation"},
+                                                             {"failures.promotion", false},
+                                                             {"bytes.evacuated", false},
+                                                             {"bytes.promoted"},
+                                                             {"latency.p50"},
+                                                             {"latency.p99"},
+                                                             {"latency.p99.9"},
+                                                             {"latency.max"},
+                                                             {"ops.per-second"},
+                                                             {"gc.cpu"}});
 
 /// Of the seeds for which `value_of` gives something in both arms.
 std::vector<Pair> pairs_of(const RunsBySeed& baseline, const RunsBySeed& arm, auto value_of) {
@@ -43,10 +55,10 @@ std::vector<Pair> pairs_of(const RunsBySeed& baseline, const RunsBySeed& arm, au
 }
 
 void add_estimate(Json& entry, const char* name, const Estimate& estimate) {
-  const auto if_finite = [](double bound) { return std::isfinite(bound) ? Json(bound) : Json(); };
+  const bool bounded = std::isfinite(estimate.high);
   entry[name] = estimate.value;
-  entry["low"] = if_finite(estimate.low);
-  entry["high"] = if_finite(estimate.high);
+  entry["low"] = bounded ? Json(estimate.low) : Json();
+  entry["high"] = bounded ? Json(estimate.high) : Json();
 }
 
 Json summary_of_arm(const RunsBySeed& runs) {
@@ -54,7 +66,7 @@ Json summary_of_arm(const RunsBySeed& runs) {
   for (const Metric& metric : metric_catalogue()) {
     std::vector<double> values;
     for (const auto& [seed, result] : runs) {
-      if (const auto value = sample_of(result, metric)) values.push_back(*value);
+      if (const auto value = sample_of(result, metric.name)) values.push_back(*value);
     }
     if (values.empty()) continue;
     Json entry = {{"runs", values.size()}, {"mean", mean_of(values)}};
@@ -79,8 +91,9 @@ struct Contrast {
 };
 
 Contrast contrast_of(const Experiment& experiment, std::size_t arm, const Metric& metric) {
-  const std::vector<Pair> pairs = pairs_of(experiment.runs.front(), experiment.runs[arm],
-                                           [&](const Json& run) { return sample_of(run, metric); });
+  const std::vector<Pair> pairs =
+      pairs_of(experiment.runs.front(), experiment.runs[arm],
+               [&](const Json& run) { return sample_of(run, metric.name); });
   Contrast contrast{arm, &metric, pairs.size()};
   if (pairs.empty()) return contrast;
   const Scale scale = metric.unit == Unit::Count ? Scale::Difference : Scale::Ratio;
@@ -152,9 +165,15 @@ Json comparisons_of(const Experiment& experiment, const Metric& primary) {
 /// The primary metric, then those of the usual ones that some run measured.
 std::vector<std::string> shown_metrics(const Json& arms, const std::string& primary) {
   std::vector<std::string> shown = {primary};
-  for (const char* name : kTabledMetrics) {
-    const auto has_it = [&](const Json& arm) { return arm["summary"].contains(name); };
-    if (name != primary && std::any_of(arms.begin(), arms.end(), has_it)) shown.emplace_back(name);
+  for (const TabledMetric& metric : kTabledMetrics) {
+    const auto has_it = [&](const Json& arm) {
+      const Json& summary = arm["summary"];
+      return summary.contains(metric.name) &&
+             (metric.even_if_zero || summary[metric.name]["mean"] != 0);
+    };
+    if (metric.name != primary && std::any_of(arms.begin(), arms.end(), has_it)) {
+      shown.emplace_back(metric.name);
+    }
   }
   return shown;
 }

@@ -71,7 +71,7 @@ std::string every_run_text(const Json& document) {
   for (const Json& arm : document["arms"]) {
     std::vector<std::string> cells;
     for (const Json& run : arm["runs"]) {
-      const std::optional<double> value = metric_of(run, metric.name);
+      const std::optional<double> value = sample_of(run, metric.name);
       std::string cell = value ? format_value(metric.unit, *value) : "-";
       if (saved_outcome(run) == Outcome::Limit) cell += " (limit)";
       cells.push_back(completed(run) ? cell : run["outcome"].get<std::string>());

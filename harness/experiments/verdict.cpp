@@ -35,7 +35,7 @@ std::string evidence_text(const Json& document, const Json& arm) {
   if (comparison.contains("decided-by-failed-runs")) {
     return fmt::format("judged by the runs that failed (p = {})", p_text(comparison));
   }
-  if (comparison["pairs"] == 0) return "no pair of runs measured " + metric.name;
+  if (comparison["pairs"] == 0) return "no pair of runs has enough samples of " + metric.name;
   const std::string interval =
       comparison["low"].is_null()
           ? "too few runs for an interval"

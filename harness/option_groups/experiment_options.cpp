@@ -48,7 +48,7 @@ std::vector<Option> comparing_options() {
                 .placeholder = "NAME",
                 .help = "The metric that decides the verdict. Without it: failures.evacuation if "
                         "an evacuation option is varied, ops.per-second in a closed loop, else "
-                        "latency.p99.",
+                        "latency.p99 if there are enough requests.",
                 .check_text = metric_named}),
       steering({Compare}, {.name = "margin",
                            .placeholder = "PERCENT",

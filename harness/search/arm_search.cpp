@@ -107,7 +107,7 @@ std::string ArmSearch::shortfall(const Json& result, const std::vector<Limit>& l
   if (sought_ == Sought::Rate && !sustained_its_rate(result)) return "not sustained";
   for (const Limit& limit : limits) {
     const std::optional<double> value = metric_of(result, limit.metric);
-    if (!value) return "too few samples for " + limit.metric;
+    if (!value) return limit.metric + " was not measured";
     if (!limit.holds(*value)) return "breaks " + limit.text;
   }
   return "";
@@ -123,10 +123,13 @@ Json ArmSearch::curve_point(double value, const std::vector<Json>& results) cons
   }
   Json medians = Json::object();
   for (const Metric& metric : metric_catalogue()) {
+    // What a limit judges is shown however few samples it has.
+    const bool limited = std::ranges::count(goals_.front().limits, metric.name, &Limit::metric) > 0;
     std::vector<double> values;
     for (const Json& result : results) {
-      const std::optional<double> sample = metric_of(result, metric.name);
-      if (sample && completed(result)) values.push_back(*sample);
+      if (result.is_null() || !completed(result)) continue;
+      const auto sample = limited ? metric_of(result, metric.name) : sample_of(result, metric.name);
+      if (sample) values.push_back(*sample);
     }
     if (!values.empty()) medians[metric.name] = median_of(values).value;
   }

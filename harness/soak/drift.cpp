@@ -39,6 +39,8 @@ Json drift_of(const Json& result) {
     for (const Json& point : all.value(watched.name, Json::array())) {
       samples.push_back({point.at(0), point.at(1)});
     }
+    // The last sample of native memory is taken after the workload's threads have freed theirs.
+    if (watched.name == "native" && !samples.empty()) samples.pop_back();
     const std::vector<TrendPoint> floors = floors_of(samples);
     if (floors.empty()) continue;
     Json points = Json::array();

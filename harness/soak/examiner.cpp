@@ -120,6 +120,9 @@ void Examiner::shrink(const Config& config, Json& failed, Duration budget) const
   const Progress clock;
   Config smallest = config;
   for (const auto reduce : {with_less_time, with_fewer_threads}) {
+    // With less time, real drift would sink into the noise, and only sometimes fail again.
+    if (reduce == with_less_time && failed["outcome"] == "drift" && failed["simulated"] == false)
+      continue;
     // Each of the two gets half of the time, and the second also what the first has left.
     const Duration deadline = reduce == with_less_time ? budget / 2 : budget;
     do {
