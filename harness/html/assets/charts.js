@@ -58,7 +58,8 @@ function axis(title, settings = {}) {
 function amountAxis(name, quantity, values) {
   const peak = largest(values) || 1;
   const [size, unit] = unitFor(peak / 2, quantity.units);
-  const ticks = { maxTicksLimit: 7, precision: values.every(Number.isInteger) && size === 1 ? 0 : 3 };
+  const whole = size === 1 && values.every(Number.isInteger);
+  const ticks = { maxTicksLimit: 7, maxRotation: 0, precision: whole ? 0 : 3 };
   const title = name && unit ? `${name} (${unit})` : name || unit;
   return { scale: axis(title, { beginAtZero: true, ticks }), scaled: (value) => value / size };
 }

@@ -7,6 +7,8 @@ const VERDICTS = {
   equivalent: { tone: "note", colour: COLOURS.blue },
   inconclusive: { tone: "plain", colour: COLOURS.grey },
 };
+// Exact p-values often end in 5, and the verdict's sentence rounds those to even.
+const P_VALUE = new Intl.NumberFormat("en", { maximumSignificantDigits: 2, roundingMode: "halfEven" });
 
 function formatChange({ scale, metric }, value) {
   if (!Number.isFinite(value)) return "unbounded";
@@ -155,8 +157,8 @@ function sweepCard({ arms, varied, shown }) {
       : sweepHeatMap(arms, varied, metric)));
 }
 
-function comparisonsCard({ comparisons, shown, arms }) {
-  const rows = shown.flatMap((metric) => comparisons.filter((change) => change.metric === metric));
+function comparisonsCard({ comparisons, arms }, metrics) {
+  const rows = metrics.flatMap((metric) => comparisons.filter((change) => change.metric === metric));
   const median = (arm, metric) => formatMetric(metric, arm?.summary?.[metric]?.median);
   return card({
     title: "Benefit and cost",
@@ -164,11 +166,11 @@ function comparisonsCard({ comparisons, shown, arms }) {
   }, table([
     textColumn("Metric", (c) => element(c.primary ? "strong" : "span", metricLabel(c.metric))),
     textColumn("Arm", (c) => c.arm),
-    numberColumn("Baseline", (c) => median(arms[0], c.metric)),
-    numberColumn("This arm", (c) => median(arms.slice(1).find((arm) => arm.label === c.arm), c.metric)),
-    numberColumn("Change", (c) => (c.estimate === null ? MISSING : formatChange(c, c.estimate))),
+    numberColumn("Baseline's median", (c) => median(arms[0], c.metric)),
+    numberColumn("Arm's median", (c) => median(arms.slice(1).find((arm) => arm.label === c.arm), c.metric)),
+    numberColumn("Paired change", (c) => (c.estimate === null ? MISSING : formatChange(c, c.estimate))),
     numberColumn("95% interval", formatInterval),
-    numberColumn("p", (c) => (Number.isFinite(c.p) ? c.p.toPrecision(2) : MISSING)),
+    numberColumn("p", (c) => (Number.isFinite(c.p) ? P_VALUE.format(c.p) : MISSING)),
     textColumn("Verdict", (c) => badge(c.verdict, VERDICTS[c.verdict].tone)),
   ], rows));
 }
@@ -178,15 +180,18 @@ function showCompare(comparison) {
   const runs = arms.flatMap(({ label, runs: results }) => results.map((run) => ({ label, run })));
   const failed = runs.filter(({ run }) => run.outcome !== "ok");
   const longLabels = arms.some(({ label }) => label.length > 20);
+  const alwaysZero = shown.slice(1).filter((name) => runs.every(({ run }) => !run.metrics?.[name]));
+  const telling = shown.filter((name) => !alwaysZero.includes(name));
   showExperiment(comparison,
     effectCard(comparison),
     sweepCard(comparison),
     heading("Every run"),
     remark("A dot for each run and a cross for one that failed; below them, the median and its 95% interval."),
     element(longLabels ? "div.columns" : "div.columns.narrow",
-      shown.map((metric) => everyRunCard(arms, metric))),
+      telling.map((metric) => everyRunCard(arms, metric))),
+    alwaysZero.length > 0 && remark(`Zero or not measured in every run: ${alwaysZero.join(", ")}.`),
     heading("Details"),
-    comparisonsCard(comparison),
+    comparisonsCard(comparison, telling),
     failed.length > 0 && card({ title: "Runs that failed" }, table([
       textColumn("Arm", ({ label }) => label),
       textColumn("Outcome", ({ run }) => outcomeBadge(run.outcome)),

@@ -2,10 +2,12 @@
 // What the pages of compare, search and soak share.
 
 function showExperiment(experiment, ...content) {
-  const { kind, scenario, outcome, verdict, notes = [] } = experiment;
+  const { kind, scenario, varied = [], outcome, verdict, notes = [] } = experiment;
   const tone = outcome === "ok" ? "note" : "bad";
-  showPage({ title: scenario ? `${kind} · ${scenario}` : kind, status: outcomeBadge(outcome) },
-    element(`div.verdict.${tone}`, element("p", verdict), notes.map((note) => remark(note))),
+  const title = distinct([kind, scenario, ...varied]).filter(Boolean).join(" · ");
+  const sentences = verdict.split("\n").map((sentence) => element("p", sentence));
+  showPage({ title, status: outcomeBadge(outcome) },
+    element(`div.verdict.${tone}`, sentences, notes.map((note) => remark(note))),
     content);
 }
 

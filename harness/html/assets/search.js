@@ -30,7 +30,7 @@ function searchCurveCard({ arms, find }, metric) {
     datasets: [
       dots("limits broken", COLOURS.red, steps.filter((step) => !step.holds).map(point), CROSSES),
       ...arms.map((arm, index) => curve(arm.label || metric, seriesColour(index), known(arm).map(point),
-        { pointRadius: 3, pointStyle: seriesShape(index), clip: 5 })),
+        { pointRadius: known(arm).map(({ holds }) => (holds ? 3 : 0)), pointStyle: seriesShape(index) })),
       ...limits.map(({ text, bound }) =>
         curve(text, COLOURS.ink, [0, right].map((x) => ({ x, y: up.scaled(bound) })), DASHED)),
     ],
@@ -52,14 +52,13 @@ function scoreCard(arms) {
 }
 
 function showSearch(search) {
-  const { arms, find, limits } = search;
+  const { arms, find } = search;
   const { goal, axis: name, quantity, timed } = SEARCHES[find];
-  const metrics = distinct([...report.limits.map(({ metric }) => metric), "latency.p99", "gc.cpu"]);
+  const metrics = distinct([...report.limits.map(({ metric }) => metric), "ops.per-second", "latency.p99", "gc.cpu"]);
   const steps = arms.flatMap(({ label, curve: tried }) => tried.map((step) => ({ label, ...step })));
   showExperiment(search,
-    element("div.tiles", arms.map((arm) => tile(timed ? timeLabel(goal) : goal,
+    arms.length > 1 && element("div.tiles", arms.map((arm) => tile(timed ? timeLabel(goal) : goal,
       arm.found === null ? "none" : quantity.format(arm.found), arm.label))),
-    remark(`Limits: ${limits.join(", ")}`),
     columns(metrics.map((metric) => searchCurveCard(search, metric))),
     scoreCard(arms),
     card({ title: "Values tried" }, table([
