@@ -95,7 +95,19 @@ Ref Mutator::heal(Slot& slot, Ref value) {
   return copy;
 }
 
-void Mutator::flush_overwritten() { heap_.collector().flush_overwritten(*thread_); }
+inline void Mutator::log_overwritten(Ref value) {
+  *overwritten_top++ = value;
+  if (overwritten_top == overwritten_end) [[unlikely]] {
+    heap_.collector().flush_overwritten(*thread_);
+  }
+}
+
+void Mutator::write_while_marking(Slot& slot, Object* value) {
+  const Ref overwritten = slot.load();
+  slot.store(compress(value));
+  remember_if_old_to_young(slot, value);
+  log_overwritten(overwritten);
+}
 
 void Mutator::remember(Slot& slot) {
   if (sabotaged(Protection::RememberedInsert)) return;
@@ -110,7 +122,7 @@ bool Mutator::replace(Slot& slot, Ref expected, Ref value) {
   platform::charge(Cost::Store);
   if (!slot.replace(expected, value)) return false;
   if (barriers.marking) log_overwritten(expected);
-  remember_if_old_to_young(slot, value);
+  remember_if_old_to_young(slot, regions.object(value));
   return true;
 }
 
@@ -130,7 +142,7 @@ void Mutator::copy_slots(Ptr<Object> from, std::size_t from_index, Ptr<Object> t
     const std::span<Slot> to_slots = slots_of(target, to_index);
     for (const std::size_t end = std::min(count, copied + kSlotsPerSlice); copied < end; ++copied) {
       const std::size_t index = backwards ? count - 1 - copied : copied;
-      write(to_slots[index], compress(read(from_slots[index])));
+      write(to_slots[index], read(from_slots[index]));
     }
     poll();
   } while (copied < count);

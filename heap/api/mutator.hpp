@@ -63,22 +63,22 @@ class Mutator : public FastState {
   }
 
   template <Handle H, class Holder, class T>
-  Ptr<T> load(const H& holder, Field<T> Holder::* field) {
+  [[gnu::always_inline]] Ptr<T> load(const H& holder, Field<T> Holder::* field) {
     return stamped<T>(read(slot_of(holder, field)));
   }
   template <Handle H>
-  Ptr<ElementOf<H>> load(const H& array, std::size_t index) {
+  [[gnu::always_inline]] Ptr<ElementOf<H>> load(const H& array, std::size_t index) {
     return stamped<ElementOf<H>>(read(slot_of(array, index)));
   }
 
   /// A `Rooted` holder is resolved last, so `value` may be a call that allocates.
   template <Handle H, class Holder, class T>
-  void store(const H& holder, Field<T> Holder::* field, Value<T> value) {
-    write(slot_of(holder, field), value.ref());
+  [[gnu::always_inline]] void store(const H& holder, Field<T> Holder::* field, Value<T> value) {
+    write(slot_of(holder, field), value.object());
   }
   template <Handle H>
-  void store(const H& array, std::size_t index, Ptr<ElementOf<H>> value) {
-    write(slot_of(array, index), value.ref());
+  [[gnu::always_inline]] void store(const H& array, std::size_t index, Ptr<ElementOf<H>> value) {
+    write(slot_of(array, index), value.object());
   }
 
   template <Handle H, class Holder, class T>
@@ -101,7 +101,7 @@ class Mutator : public FastState {
   }
 
   /// Lets a pause begin.
-  void poll() {
+  [[gnu::always_inline]] void poll() {
     EpochStamp::advance(epoch);
     // Relaxed: the slow path synchronises.
     if (limit.load(std::memory_order_relaxed) == nullptr) [[unlikely]] {
@@ -148,7 +148,7 @@ class Mutator : public FastState {
     }
   }
 
-  bool has_room(Words size) const {
+  [[gnu::always_inline]] bool has_room(Words size) const {
     // Relaxed: the slow path synchronises.
     return __builtin_expect(
         reinterpret_cast<std::uintptr_t>(top) + to_bytes(size).count() <=
@@ -156,7 +156,7 @@ class Mutator : public FastState {
         1);
   }
 
-  HeapWord* bump(Words size) {
+  [[gnu::always_inline]] HeapWord* bump(Words size) {
     platform::charge(Cost::Allocation);
     platform::charge(Cost::WordAllocated, size.count());
     HeapWord* const start = top;
@@ -183,7 +183,7 @@ class Mutator : public FastState {
     return construct<T>(resolved(args)...);
   }
 
-  Object* make_zeroed(ObjectKind kind, std::size_t length, Bytes element) {
+  [[gnu::always_inline]] Object* make_zeroed(ObjectKind kind, std::size_t length, Bytes element) {
     EpochStamp::advance(epoch);
     const Header header = Header::of(kind, element * length);
     if (length > kLongestInlineArray || !has_room(header.size())) [[unlikely]] {
@@ -192,7 +192,7 @@ class Mutator : public FastState {
     return bump_zeroed(header);
   }
 
-  Object* bump_zeroed(Header header) {
+  [[gnu::always_inline]] Object* bump_zeroed(Header header) {
     HeapWord* const start = bump(header.size());
     std::memset(start + 1, 0, to_bytes(header.size() - Words(1)).count());
     Object::at(start)->set_header(header);
@@ -200,7 +200,7 @@ class Mutator : public FastState {
   }
 
   template <Handle H, class Holder, class T>
-  static Slot& slot_of(const H& holder, Field<T> Holder::* field) {
+  [[gnu::always_inline]] static Slot& slot_of(const H& holder, Field<T> Holder::* field) {
     Holder* const object = holder.operator->();
     Slot& slot = (object->*field).slot_;
     // Folds to nothing where the field is known at compile time.
@@ -211,12 +211,12 @@ class Mutator : public FastState {
   }
 
   template <Handle H>
-  static Slot& slot_of(const H& array, std::size_t index) {
+  [[gnu::always_inline]] static Slot& slot_of(const H& array, std::size_t index) {
     check(index < array->length(), "an array index is out of bounds");
     return reinterpret_cast<Slot*>(array->address() + 1)[index];
   }
 
-  Object* read(Slot& slot) {
+  [[gnu::always_inline]] Object* read(Slot& slot) {
     platform::charge(Cost::Load);
     Ref value = slot.load();
     if (barriers.forwarding && regions.flags(value).in_collection_set) [[unlikely]] {
@@ -225,24 +225,18 @@ class Mutator : public FastState {
     return regions.object(value);
   }
 
-  void write(Slot& slot, Ref value) {
+  [[gnu::always_inline]] void write(Slot& slot, Object* value) {
     platform::charge(Cost::Store);
     if (barriers.marking) [[unlikely]] {
-      log_overwritten(slot.load());
+      return write_while_marking(slot, value);
     }
-    slot.store(value);
+    slot.store(compress(value));
     remember_if_old_to_young(slot, value);
   }
 
-  void log_overwritten(Ref value) {
-    *overwritten_top++ = value;
-    if (overwritten_top == overwritten_end) [[unlikely]] {
-      flush_overwritten();
-    }
-  }
-
-  void remember_if_old_to_young(Slot& slot, Ref value) {
-    if (regions.flags(compress(&slot)).old && regions.flags(value).young &&
+  [[gnu::always_inline]] void remember_if_old_to_young(Slot& slot, Object* value) {
+    if (regions.in_one_region(&slot, value)) return;
+    if (regions.flags(compress(&slot)).old && regions.flags(compress(value)).young &&
         !remembered.test(slot_index(&slot))) [[unlikely]] {
       remember(slot);
     }
@@ -255,7 +249,8 @@ class Mutator : public FastState {
   void make_room(Words size);
   void poll_slowly();
   Ref heal(Slot& slot, Ref value);
-  void flush_overwritten();
+  void write_while_marking(Slot& slot, Object* value);
+  void log_overwritten(Ref value);
   void remember(Slot& slot);
 
   /// Keeps the size arithmetic of the inline path from overflowing.

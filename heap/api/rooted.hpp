@@ -13,7 +13,7 @@ class Rooted {
   using Target = T;
 
   template <std::derived_from<FastState> Owner>
-  explicit Rooted(Owner& mutator, Ptr<T> value = nullptr)
+  [[gnu::always_inline]] explicit Rooted(Owner& mutator, Ptr<T> value = nullptr)
       : state_(mutator), slot_(state_.roots_top) {
     check(slot_ != state_.roots_end, "a thread has more roots than its shadow stack holds");
     *slot_ = value.object();

@@ -13,6 +13,7 @@ constexpr std::uint64_t kTlabShareDivisor = 8;
 constexpr Duration kSleepStep = milliseconds(1);
 constexpr Duration kLongestSleep = milliseconds(10);
 constexpr Duration kLongestAssist = milliseconds(1);
+constexpr Duration kNapBetweenAssists = std::chrono::microseconds(50);
 
 Fault allocation_fault(const Occupation& occupation) {
   if (!occupation.phase || occupation.kind == CycleKind::Old) return Fault::AllocationIdle;
@@ -89,24 +90,29 @@ void Allocator::pace(Bytes request) {
     return;
   }
 
+  const bool assists = pacer.method() == Pacing::Assist;
   const Instant start = platform::now();
-  if (pacer.method() == Pacing::Sleep) {
-    collector_.world.park(thread_, Activity::Pacing);
-    do {
-      platform::sleep_until(platform::now() + kSleepStep);
-    } while (platform::now() - start < kLongestSleep && pacer.would_exceed(request));
-    collector_.world.unpark(thread_);
-    collector_.sink.on_delay({thread_.id, DelayKind::Sleep, start, platform::now()});
-    return;
-  }
+  const Instant deadline = start + (assists ? kLongestAssist : kLongestSleep);
+  const auto in_debt = [&] { return platform::now() < deadline && pacer.would_exceed(request); };
+  do {
+    if (!assists) {
+      nap(kSleepStep);
+    } else if (collector_.crew.assist(
+                   thread_.copying, [&] { return !collector_.world.is_stopping() && in_debt(); })) {
+      collector_.probes.reached(RarePath::Assist);
+    } else {
+      // With no step to take, all that it can do for the collector is to stay out of the way.
+      nap(kNapBetweenAssists);
+    }
+  } while (in_debt());
+  collector_.sink.on_delay(
+      {thread_.id, assists ? DelayKind::Assist : DelayKind::Sleep, start, platform::now()});
+}
 
-  const bool assisted = collector_.crew.assist(thread_.copying, [&] {
-    return !collector_.world.is_stopping() && platform::now() - start < kLongestAssist &&
-           pacer.would_exceed(request);
-  });
-  if (!assisted) return;
-  collector_.probes.reached(RarePath::Assist);
-  collector_.sink.on_delay({thread_.id, DelayKind::Assist, start, platform::now()});
+void Allocator::nap(Duration time) {
+  collector_.world.park(thread_, Activity::Pacing);
+  platform::sleep_until(platform::now() + time);
+  collector_.world.unpark(thread_);
 }
 
 bool Allocator::stall(Errand& errand) {

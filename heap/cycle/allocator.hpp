@@ -19,6 +19,7 @@ class Allocator {
   bool allocate(Errand& errand, Words wanted);
   bool is_made_to_fail();
   void pace(Bytes request);
+  void nap(Duration time);
   bool stall(Errand& errand);
 
   Collector& collector_;

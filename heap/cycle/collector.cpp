@@ -72,7 +72,8 @@ void Collector::flush_all_overwritten() {
 
 bool Collector::complete_marking(Marker& which) {
   flush_all_overwritten();
-  for (unsigned step = 0; step < kMarkingStepsInPause; ++step) {
+  const unsigned steps = probes.fault(Fault::StalledWorker) ? 0 : kMarkingStepsInPause;
+  for (unsigned step = 0; step < steps; ++step) {
     which.step(crew.workers().front().context);
   }
   if (which.has_unclaimed()) probes.reached(RarePath::RepeatedFinalMark);

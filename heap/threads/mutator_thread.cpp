@@ -40,8 +40,8 @@ void MutatorThread::start_large_object(WordRange words) {
   publish_allocation();
 }
 
-std::span<Ref> MutatorThread::take_overwritten() {
-  const std::span<Ref> entries(overwritten_.data(), fast.overwritten_top);
+std::span<const Ref> MutatorThread::take_overwritten() {
+  const std::span<const Ref> entries = overwritten();
   fast.overwritten_top = overwritten_.data();
   return entries;
 }

@@ -38,8 +38,9 @@ class MutatorThread {
 
   void publish_allocation() { published_allocation.store(allocated(), std::memory_order_relaxed); }
 
+  std::span<const Ref> overwritten() const { return {overwritten_.data(), fast.overwritten_top}; }
   /// Empties the log of overwritten references; the result lasts until the next store.
-  std::span<Ref> take_overwritten();
+  std::span<const Ref> take_overwritten();
 
   template <class Visit>
   void for_each_root(Visit&& visit) {

@@ -17,6 +17,7 @@ constexpr std::uint64_t kAllocationPerTrace = 16;
 void Verifier::verify(const Expectation& expectation) {
   const platform::Untimed untimed;
   verify_regions(expectation);
+  verify_logs(expectation);
   tracer_.trace(world_.roots(), expectation, should_trace_old(expectation));
 }
 
@@ -28,6 +29,18 @@ bool Verifier::should_trace_old(const Expectation& expectation) {
   }
   allocated_at_whole_trace_ = space_.allocated();
   return true;
+}
+
+void Verifier::verify_logs(const Expectation& expectation) const {
+  for (const MutatorThread* thread : world_.threads()) {
+    for (const Ref entry : thread->overwritten()) {
+      const Region& region = space_.regions[space_.regions.map().region_of(entry)];
+      if (entry == Ref::Null || entry < compress(region.top)) continue;
+      throw Corruption(
+          fmt::format("logs-are-valid: {} has logged a reference into recycled region {}. Found {}",
+                      thread->name, index_of(region.id), expectation.boundary));
+    }
+  }
 }
 
 void Verifier::verify_regions(const Expectation& expectation) const {

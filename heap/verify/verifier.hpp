@@ -14,6 +14,7 @@ class Verifier {
 
  private:
   void verify_regions(const Expectation& expectation) const;
+  void verify_logs(const Expectation& expectation) const;
   bool should_trace_old(const Expectation& expectation);
 
   const Space& space_;
