@@ -156,17 +156,18 @@ class Mutator : public FastState {
         1);
   }
 
-  [[gnu::always_inline]] HeapWord* bump(Words size) {
+  [[gnu::always_inline]] void claim(HeapWord* start, Words size) {
     platform::charge(Cost::Allocation);
     platform::charge(Cost::WordAllocated, size.count());
-    HeapWord* const start = top;
     top = start + size.count();
-    return start;
   }
 
   template <class T, class... Args>
   [[gnu::always_inline]] Ptr<T> construct(const Args&... args) {
-    T* const object = new (bump(to_words(Bytes(sizeof(T))))) T(args...);
+    HeapWord* const start = top;
+    // Claimed afterwards, so that a constructor that throws leaves no hole.
+    T* const object = new (start) T(args...);
+    claim(start, to_words(Bytes(sizeof(T))));
     object->set_header(
         Header::of(ObjectKind::Record, Bytes(sizeof(T) - sizeof(Object)), T::kReferences));
     return stamped<T>(object);
@@ -193,7 +194,8 @@ class Mutator : public FastState {
   }
 
   [[gnu::always_inline]] Object* bump_zeroed(Header header) {
-    HeapWord* const start = bump(header.size());
+    HeapWord* const start = top;
+    claim(start, header.size());
     std::memset(start + 1, 0, to_bytes(header.size() - Words(1)).count());
     Object::at(start)->set_header(header);
     return Object::at(start);

@@ -118,8 +118,8 @@ struct CycleRecord {
   Trigger trigger;
   /// Finished in a pause. A full cycle is not also degenerated.
   bool degenerated = false;
-  /// An old marking that a global or full cycle replaced, or a cycle cut short by a full one before
-  /// its marking was complete.
+  /// An old marking that a global or full cycle replaced, or a cycle that gave way to a full one.
+  /// It does not count as a cycle, but whatever it had copied does.
   bool abandoned = false;
   /// Set for every degenerated or full cycle, and for one that went on after a failed copy.
   std::optional<Failure> failure;

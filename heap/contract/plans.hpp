@@ -88,10 +88,12 @@ struct SizingSnapshot {
 };
 
 struct SizingPlan {
-  /// Young has the rest. Less than a generation uses leaves it overdrawn.
+  /// Young has the rest, but neither gets less than it uses.
   RegionCount old_capacity;
   /// Young space that mutators must leave for the next evacuation. Rounded up to regions.
   Bytes evacuation_reserve;
+  /// With this many regions in use, old takes no more promotions. Failures are explained by it.
+  RegionCount old_limit = kMostRegions;
 };
 
 struct CompactionSnapshot {

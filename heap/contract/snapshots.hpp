@@ -24,7 +24,7 @@ constexpr auto names_of(CycleKind /*tag*/) {
 
 struct GenerationSnapshot {
   RegionCount capacity;
-  /// Regions in use. They exceed `capacity` when the generation is overdrawn.
+  /// Regions in use; never more than `capacity`.
   RegionCount regions;
   /// Empty regions that this generation may take.
   RegionCount free_regions;

@@ -125,12 +125,13 @@ void Collector::conclude(CycleRecord& record) {
 
 void Collector::resize() {
   const SizingPlan plan = policies.sizing->plan({.heap = snapshot(), .old = old_backlog()});
-  check(is_generational() || plan.old_capacity.is_zero(),
-        "capacity-adds-up: only generational mode has an old generation");
+  check(plan.old_capacity <= (is_generational() ? space.regions.count() : RegionCount(0)),
+        "capacity-adds-up: old is larger than the heap, or exists outside generational mode");
   {
     const platform::Lock lock = space.lock();
     space.resize(plan);
   }
+  carryover.old_limit = plan.old_limit;
   pacer.begin({.heap = snapshot()});
 }
 

@@ -20,6 +20,7 @@ struct Carryover {
   Census census;
   std::vector<RegionSnapshot> mixed_candidates;
   Bytes promotion_potential;
+  RegionCount old_limit;
   /// The work of the latest marking of each kind of cycle, for pacing the next.
   EnumMap<CycleKind, Bytes> marking_work;
   std::uint64_t cycles_started = 0;
@@ -39,6 +40,9 @@ class Collector {
   Collector(const HeapSettings& heap_settings, Policies heap_policies, EventSink& event_sink);
 
   bool is_generational() const { return settings.mode == Mode::Generational; }
+  bool is_old_full(const HeapSnapshot& heap) const {
+    return is_generational() && heap.old.regions + RegionCount(1) >= carryover.old_limit;
+  }
   /// These two take the space's lock.
   HeapSnapshot snapshot() const;
   TriggerSnapshot trigger_snapshot() const;

@@ -2,9 +2,8 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
 #include <utility>
-
-#include "heap/base/check.hpp"
 
 namespace evaclab {
 namespace {
@@ -39,9 +38,9 @@ Controller::~Controller() {
 void Controller::run() {
   try {
     while (!requests_.is_closed()) take_turn();
-  } catch (const Corruption& corruption) {
-    collector_.sink.on_corruption(corruption.what());
-    std::fputs(corruption.what(), stderr);
+  } catch (const std::exception& error) {
+    collector_.sink.on_corruption(error.what());
+    std::fputs(error.what(), stderr);
     std::abort();
   }
 }

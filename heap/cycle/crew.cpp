@@ -68,12 +68,21 @@ bool Crew::step(CopyContext& context) {
   ++inside_;
   lock.unlock();
 
-  const std::optional<Bytes> done = work->step(context);
+  std::optional<Bytes> done;
+  try {
+    done = work->step(context);
+  } catch (...) {
+    leave();
+    throw;
+  }
   if (done) progress_.fetch_add(done->count());
-
-  lock.lock();
-  if (--inside_ == 0 && open_ == nullptr) drained_.notify_one();
+  leave();
   return done.has_value();
+}
+
+void Crew::leave() {
+  const platform::Lock lock(gate_);
+  if (--inside_ == 0 && open_ == nullptr) drained_.notify_one();
 }
 
 void Crew::open(Work& work) {

@@ -37,6 +37,7 @@ class Crew {
  private:
   void run_round(Work& work, const std::function<bool()>& interrupted);
   bool step(CopyContext& context);
+  void leave();
   void open(Work& work);
   void close_and_drain();
 

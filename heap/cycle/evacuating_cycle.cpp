@@ -203,12 +203,12 @@ void EvacuatingCycle::final_update_refs() {
   explain_failed_copy();
 }
 
-void EvacuatingCycle::degenerate() {
-  record.degenerated = true;
+void EvacuatingCycle::go_on_stopped() {
   collector.evacuator.forget_failures();
+  for (Crew::Worker& worker : collector.crew.workers()) {
+    for (CopyLab& lab : worker.context.labs.values) lab.refused.reset();
+  }
   const platform::Lock lock = space.lock();
-  if (!space.ledger.is_open()) return;
-  collector.settle_labs();
   space.ledger.allow_overflow();
 }
 
@@ -242,7 +242,7 @@ void EvacuatingCycle::explain_failed_copy() {
   if (needed <= plan_.budgets[account] && !balance.stranded.is_zero()) {
     record.failure->cause = FailureCause::ReserveStranded;
   } else if (needed.minus_or_zero(refused) <= plan_.budgets[account] &&
-             collector.is_generational() && space.free.free_regions(Generation::Old).is_zero()) {
+             collector.is_old_full(space.snapshot())) {
     record.failure->cause = FailureCause::OldFull;
   }
 }

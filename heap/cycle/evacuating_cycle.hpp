@@ -16,7 +16,7 @@ class EvacuatingCycle final : public Cycle {
   bool has_marked() const { return has_marked_; }
   /// In the pause in which the remaining phases will run. With no mutator left to protect, copies
   /// may now use any free space of their generation.
-  void degenerate();
+  void go_on_stopped();
   /// Checks a cycle that has just been finished in a pause.
   void verify_degenerated() { verify("after a degenerated cycle", Forwarding::None); }
 

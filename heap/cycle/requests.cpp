@@ -10,7 +10,7 @@ bool Requests::submit(Errand& errand) {
   errands_.push_back(&errand);
   recount();
   submitted_.notify_one();
-  while (!errand.granted) answered_.wait(lock);
+  while (!errand.granted) errand.answered.wait(lock);
   return *errand.granted;
 }
 
@@ -44,7 +44,7 @@ void Requests::answer(Errand& errand, bool granted) {
   errand.granted = granted;
   std::erase(errands_, &errand);
   recount();
-  answered_.notify_all();
+  errand.answered.notify_one();
 }
 
 void Requests::wake_at(Bytes allocated) {

@@ -22,6 +22,7 @@ struct Errand {
   /// The answers.
   std::optional<bool> granted;
   Bytes live;
+  platform::Condition answered;
 };
 
 /// The controller's inbox.
@@ -53,7 +54,7 @@ class Requests {
 
   mutable platform::Mutex mutex_;
   platform::Condition submitted_;
-  platform::Condition answered_;
+
   std::vector<Errand*> errands_;
   platform::Atomic<std::size_t> errand_count_{0};
   platform::Atomic<std::size_t> stalls_{0};

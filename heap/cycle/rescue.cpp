@@ -70,8 +70,7 @@ Failure Rescue::explain(const Errand& stall) const {
   } else if (humongous && heap.region_size.ceil(failure.size) <=
                               heap.region_size.floor(heap.mutator_available)) {
     failure.cause = FailureCause::NoContiguousSpace;
-  } else if (collector_.is_generational() && heap.old.free_regions.is_zero() &&
-             !heap.old.regions.is_zero() && !collector_.carryover.promotion_potential.is_zero()) {
+  } else if (collector_.is_old_full(heap)) {
     failure.cause = FailureCause::OldFull;
   }
   return failure;
@@ -95,23 +94,21 @@ std::vector<CycleRecord> Rescue::carry_out(const Plan& plan, EvacuatingCycle* cy
       runner_.stop(cycle != nullptr ? cycle->record : CycleRecord{.kind = CycleKind::Full},
                    full ? Phase::Full : Phase::Degenerated);
   if (cycle != nullptr) {
-    if (full && !cycle->has_marked()) {
-      cycle->record.abandoned = true;
-      collector_.conclude(cycle->record);
+    cycle->record.failure = plan.failure;
+    if (full) {
+      give_way(*cycle);
     } else {
       pause.point = plan.failure.point;
-      const bool recovered = finish_degenerated(*cycle, plan.failure, pause.start);
-      if (!recovered && !full) collector_.probes.reached(RarePath::UpgradeToFull);
-      full = full || !recovered;
+      full = !finish_degenerated(*cycle, pause.start);
+      if (full) collector_.probes.reached(RarePath::UpgradeToFull);
     }
     pause.kind = cycle->record.kind;
     records.push_back(cycle->record);
   }
   if (full) {
     // Mutators see one stop, so it is reported as one pause.
-    const Instant start = pause.point ? platform::now() : pause.start;
-    records.push_back(run_full(pause.point ? *cycle->record.failure : plan.failure));
-    records.back().phase_times[Phase::Full] = platform::now() - start;
+    records.push_back(run_full(cycle != nullptr ? *cycle->record.failure : plan.failure,
+                               pause.point ? platform::now() : pause.start));
     pause.cycle = records.back().id;
     pause.kind = CycleKind::Full;
     pause.phase = Phase::Full;
@@ -122,13 +119,24 @@ std::vector<CycleRecord> Rescue::carry_out(const Plan& plan, EvacuatingCycle* cy
   return records;
 }
 
-bool Rescue::finish_degenerated(EvacuatingCycle& cycle, const Failure& failure, Instant start) {
+void Rescue::give_way(EvacuatingCycle& cycle) {
+  cycle.record.abandoned = true;
+  // Compaction needs a heap in which nothing is forwarded.
+  if (cycle.has_marked()) {
+    cycle.go_on_stopped();
+    runner_.finish_stopped(cycle);
+    collector_.evacuator.forget_failures();
+  }
+  collector_.conclude(cycle.record);
+}
+
+bool Rescue::finish_degenerated(EvacuatingCycle& cycle, Instant start) {
   // Copies may have gone on failing until the mutators stopped.
   const std::optional<Plan> later = assess_copies(cycle);
-  cycle.record.failure = failure;
-  collector_.probes.reached(kDegenerationPaths[failure.point]);
+  collector_.probes.reached(kDegenerationPaths[cycle.record.failure->point]);
   ++degenerated_in_a_row_;
-  cycle.degenerate();
+  cycle.record.degenerated = true;
+  cycle.go_on_stopped();
   runner_.finish_stopped(cycle);
   cycle.verify_degenerated();
   cycle.record.phase_times[Phase::Degenerated] = platform::now() - start;
@@ -141,7 +149,7 @@ bool Rescue::finish_degenerated(EvacuatingCycle& cycle, const Failure& failure, 
          serve(stalls(), Urgency::Normal).empty();
 }
 
-CycleRecord Rescue::run_full(const Failure& failure) {
+CycleRecord Rescue::run_full(const Failure& failure, Instant start) {
   collector_.announce(Phase::Full, CycleKind::Full);
   std::vector<Errand*> waiting = stalls();
   std::vector<Words> sizes;
@@ -150,7 +158,9 @@ CycleRecord Rescue::run_full(const Failure& failure) {
 
   FullCycle cycle(collector_, trigger_for(failure, CycleKind::Full), sizes);
   cycle.record.failure = failure;
+  cycle.record.start = start;
   runner_.finish_stopped(cycle);
+  cycle.record.phase_times[Phase::Full] = platform::now() - start;
   collector_.conclude(cycle.record);
   degenerated_in_a_row_ = 0;
 

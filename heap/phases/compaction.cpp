@@ -163,6 +163,10 @@ void Compaction::move_lane(Lane& lane) {
       std::memmove(map_.object(slid)->address(), map_.object(ref)->address(),
                    to_bytes(header.size()).count());
     }
+    // The age of the region that it leaves becomes its own.
+    if (const Age age = space_.regions[map_.region_of(ref)].age; !age.is_zero()) {
+      map_.object(slid)->set_header(header.with_age(std::min(header.age() + age, kOldestAge)));
+    }
     for (Slot& slot : map_.object(slid)->slots(header)) {
       const Ref value = slot.load();
       if (value == Ref::Null) continue;

@@ -25,8 +25,7 @@ RegionCount FreeSet::free_regions() const {
 }
 
 RegionCount FreeSet::free_regions(Generation generation) const {
-  // An overdrawn generation has taken regions that the other's capacity still promises.
-  return std::min(free_regions(), capacity(generation).minus_or_zero(in_use_[generation]));
+  return capacity(generation) - in_use_[generation];
 }
 
 RegionCount FreeSet::largest_free_run() const {
@@ -44,7 +43,9 @@ Words FreeSet::remainder(Stream stream) const {
 }
 
 RegionCount FreeSet::capacity(Generation generation) const {
-  return generation == Generation::Old ? old_capacity_ : regions_.count() - old_capacity_;
+  const RegionCount old = std::clamp(old_capacity_, in_use_[Generation::Old],
+                                     regions_.count() - in_use_[Generation::Young]);
+  return generation == Generation::Old ? old : regions_.count() - old;
 }
 
 GenerationSnapshot FreeSet::snapshot(Generation generation) const {
@@ -59,11 +60,6 @@ GenerationSnapshot FreeSet::snapshot(Generation generation) const {
           .available = size * free_regions(generation) + (old ? open : Bytes(0))};
 }
 
-void FreeSet::set_old_capacity(RegionCount capacity) {
-  check(capacity <= regions_.count(), "capacity-adds-up: old cannot be larger than the heap");
-  old_capacity_ = capacity;
-}
-
 Words FreeSet::tail_lost_by(Stream stream, Words least) const {
   const Words open = remainder(stream);
   return least <= open ? Words(0) : std::min(open, regions_.region_size().words() - least);
@@ -74,6 +70,8 @@ FreeSet::Piece FreeSet::carve(Stream stream, Words least, Words wanted, bool may
   if (least <= open) {
     const WordRange words(open_[stream]->top, std::min(wanted, open).count());
     open_[stream]->top += words.size();
+    // New objects must not be born old.
+    open_[stream]->age = Age(0);
     return {words, Words(0)};
   }
   if (!may_open_region || free_regions().is_zero()) return {};
@@ -86,11 +84,14 @@ FreeSet::Piece FreeSet::carve(Stream stream, Words least, Words wanted, bool may
 WordRange FreeSet::carve_humongous(Words size) {
   const RegionCount wanted = regions_.region_size().ceil(to_bytes(size));
   RegionCount run;
-  for (auto region = regions_.all().rbegin(); region != regions_.all().rend(); ++region) {
-    run = region->kind == RegionKind::Free ? run + RegionCount(1) : RegionCount(0);
+  for (std::size_t index = regions_.id_limit(); index-- > 0;) {
+    const std::uint64_t word = free_bits_[index / kRegionsPerWord];
+    if (word == 0) index -= index % kRegionsPerWord;
+    run = (word >> index % kRegionsPerWord & 1U) != 0 ? run + RegionCount(1) : RegionCount(0);
     if (run == wanted) {
-      occupy(*region, Generation::Young, size);
-      return region->contents();
+      Region& first = regions_[static_cast<RegionId>(index)];
+      occupy(first, Generation::Young, size);
+      return first.contents();
     }
   }
   return {};
@@ -126,10 +127,10 @@ void FreeSet::release(Region& region) {
 
 void FreeSet::promote(Region& region) {
   close(region);
+  old_capacity_ = capacity(Generation::Old) + RegionCount(regions_.span_of(region).size());
   for (Region& part : regions_.span_of(region)) {
     in_use_[Generation::Young] -= RegionCount(1);
     label(part, Generation::Old);
-    old_capacity_ = std::min(old_capacity_ + RegionCount(1), regions_.count());
   }
 }
 

@@ -30,7 +30,8 @@ class FreeSet {
   Words remainder(Stream stream) const;
   RegionCount capacity(Generation generation) const;
   GenerationSnapshot snapshot(Generation generation) const;
-  void set_old_capacity(RegionCount capacity);
+  /// Whatever is set, each generation's capacity covers the regions that it uses.
+  void set_old_capacity(RegionCount capacity) { old_capacity_ = capacity; }
 
   /// The most that `carve` would lose.
   Words tail_lost_by(Stream stream, Words least) const;
