@@ -69,5 +69,6 @@ build_program() {
 
 # run_tests PRESET [CTEST_OPTION...]
 run_tests() {
-  ctest --test-dir "$root/build-$1" --parallel "$cores" --output-on-failure --no-tests=error "${@:2}"
+  ctest --test-dir "$root/build-$1" --parallel "$cores" --output-on-failure --no-tests=error \
+    "${@:2}"
 }

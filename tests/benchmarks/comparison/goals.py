@@ -48,7 +48,7 @@ def goals(results: Results) -> Iterator[Goal]:
         rungs = [(case, collector) for case in plan.LADDER for collector in collectors]
         if not any(results.latest(*rung) for rung in rungs):
             return math.nan
-        return max((case.rate for case, c in rungs if results.holds_latency_goal(case, c)), default=0)
+        return max((rung[0].rate for rung in rungs if results.holds_latency_goal(*rung)), default=0)
 
     def worst(case: Case, metric: str) -> float:
         return max(results.values(case, TUNED, metric), default=math.nan)

@@ -16,7 +16,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatch
 from pathlib import Path
 
-from plan import CASES, COLLECTOR_OPTIONS, LADDER, Case
+from plan import CASES, COLLECTOR_OPTIONS, Case
 from report import markdown
 from results import Results, Run
 from runners import Evaclab, Jvm, Runner, Timing, output_of
@@ -47,8 +47,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--jdk", type=Path, default=os.getenv("JAVA_HOME"), help="JDK 25's folder (JAVA_HOME)")
     add("--cases", metavar="LIST", default="*", type=lambda text: selection(cases, text))
     add("--collectors", metavar="LIST", default="*", type=lambda t: selection(COLLECTOR_OPTIONS, t))
-    add("--duration", type=float, default=15, help="measured seconds of a run (%(default)s)")
-    add("--warmup", type=float, default=5, help="seconds of load before that (%(default)s)")
+    add("--duration", type=float, default=20, help="measured seconds of a run (%(default)s)")
+    add("--warmup", type=float, default=10, help="seconds of load before that (%(default)s)")
     add("--repeats", type=int, default=3, help="runs for a row (%(default)s); 0 only prints")
     add("--results", type=Path, metavar="FILE", help="default: benchmark.jsonl in the build folder")
     add("--options", default="", help="more options for evaclab, as in --options='--gc-threads 2'")
@@ -65,12 +65,6 @@ def make_runner(side: str, arguments: argparse.Namespace) -> Runner:
         return Jvm(arguments.build, (arguments.jdk or Path("/usr")) / "bin" / "java")
     except (OSError, ValueError) as error:
         raise ValueError(f"{error}; give --jdk a JDK 25, or use --collectors ours") from error
-
-
-def is_beyond_reach(results: Results, case: Case, collector: str) -> bool:
-    """Whether the collector has missed the latency goal at a lower rate than the case's."""
-    lower = [rung for rung in LADDER if rung.rate < case.rate and results.latest(rung, collector)]
-    return bool(lower) and not results.holds_latency_goal(lower[-1], collector)
 
 
 def why_it_failed(error: subprocess.CalledProcessError) -> str:
@@ -105,9 +99,9 @@ def run_round(number: int, arguments: argparse.Namespace, results: Results) -> N
         for collector in collectors:
             runner = runners[collector.split("/")[0]]
             command = shlex.join(runner.command(case, collector, timing))
-            if results.count(command, runner.program) >= number:
+            if results.count(case, collector, command, runner.program) >= number:
                 continue
-            if len(cases) > 1 and is_beyond_reach(results, case, collector):
+            if len(cases) > 1 and results.is_beyond_reach(case, collector):
                 continue
             began = time.monotonic()
             run = measure(runner, case, collector, timing)

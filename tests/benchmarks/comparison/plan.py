@@ -67,7 +67,7 @@ def _resized(name: str, heap_mib: int, live_percent: int, stretch: float = 1) ->
 
 
 CACHE = Case("cache", "cache in 1 GiB, closed loop", (*PRESETS, *JVMS))
-NO_GC = Case("no-gc", "cache, never collected", ("ours/none", "jvm/epsilon"), 6144, ops=2_000_000)
+NO_GC = Case("no-gc", "cache, never collected", ("ours/none", "jvm/epsilon"), 4096, ops=1_500_000)
 LADDER = [
     Case(
         f"rate-{rate // 1000}k",
@@ -97,12 +97,12 @@ FULL_GC = replace(MARKING, name="full-gc", title="a full GC of cache", measure=M
 LARGE = _resized("heap-8g", 8192, 48, stretch=3)
 OTHER_SIZES = [
     _resized("heap-128m", 128, 48),
-    LARGE,
     _resized("live-20", 1024, 20),
     _resized("live-65", 1024, 65),
     Case("threads-2", "cache in 1 GiB, 2 threads", (TUNED, *GENSHENS), threads=2),
     Case("threads-16", "cache in 1 GiB, 16 threads", (TUNED, *GENSHENS), threads=16),
+    LARGE,
 ]
 TENTH_OF_LARGE = replace(_resized("heap-819m", 819, 48), collectors=(TUNED,))
 
-CASES = [CACHE, NO_GC, *LADDER, TREES, ALLOCATION, MARKING, FULL_GC, *OTHER_SIZES, TENTH_OF_LARGE]
+CASES = [CACHE, NO_GC, *LADDER, TREES, ALLOCATION, MARKING, FULL_GC, TENTH_OF_LARGE, *OTHER_SIZES]

@@ -9,14 +9,15 @@ from plan import CASES, MIB, Case, Measure
 from results import Results
 
 # Heading, metric, and the factor from the metric's unit to the heading's.
-LOAD_COLUMNS = [
+Column = tuple[str, str, float]
+LOAD_COLUMNS: list[Column] = [
     ("ops/s", THROUGHPUT, 1),
     ("GC CPU per op, µs", GC_CPU, 1e6),
     ("p99.9, ms", "latency.p99.9", 1e3),
     ("Slowest op, ms", "latency.max", 1e3),
     ("Peak RSS, MiB", "memory.peak-rss", 1 / MIB),
 ]
-COLLECTION_COLUMNS = [
+COLLECTION_COLUMNS: list[Column] = [
     ("Million objects marked a second", "mark.objects-per-second", 1e-6),
     ("Full GC, ms", "full-gc.seconds", 1e3),
 ]
@@ -41,7 +42,7 @@ def _cell(values: list[float], with_range: bool) -> str:
     return median
 
 
-def _measurements(results: Results, cases: list[Case], columns: list[tuple[str, str, float]]) -> str:
+def _measurements(results: Results, cases: list[Case], columns: list[Column]) -> str:
     def rows(case: Case) -> Iterator[list[str]]:
         title = f"`{case.name}`: {case.title}"
         for collector in case.collectors:
@@ -68,6 +69,17 @@ def _goal_row(goal: Goal) -> list[str]:
     return [goal.what, target, number(goal.figure), "met" if goal.is_met() else "**missed**"]
 
 
+def _gaps(results: Results) -> str:
+    """A goal is judged against the rivals that were run, so the others must be named."""
+    gaps = []
+    for case in CASES:
+        due = [name for name in case.collectors if not results.is_beyond_reach(case, name)]
+        missing = [name for name in due if not results.latest(case, name)]
+        if 0 < len(missing) < len(due):
+            gaps.append(f"`{case.name}` with {', '.join(missing)}")
+    return f"Not run: {'; '.join(gaps)}." if gaps else ""
+
+
 def _provenance(results: Results) -> str:
     starts: dict[str, list[str]] = {}
     for case in CASES:
@@ -86,6 +98,7 @@ def markdown(results: Results) -> str:
         _measurements(results, loads, LOAD_COLUMNS),
         _measurements(results, [case for case in CASES if case not in loads], COLLECTION_COLUMNS),
         _table(["Goal", "Target", "Figure", "Verdict"], map(_goal_row, goals(results))),
+        _gaps(results),
         _provenance(results),
     ]
     return "\n\n".join(filter(None, parts))

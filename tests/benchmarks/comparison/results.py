@@ -6,7 +6,7 @@ import statistics
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from plan import LATENCY_GOAL_SECONDS, Case
+from plan import LADDER, LATENCY_GOAL_SECONDS, Case
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,19 @@ class Results:
         with self._file.open("a", encoding="utf-8") as file:
             print(json.dumps(asdict(run)), file=file)
 
-    def count(self, command: str, program: str) -> int:
-        return sum((run.command, run.program) == (command, program) for run in self._runs)
-
     def latest(self, case: Case, collector: str) -> list[Run]:
         """The runs of a table's row: the newest, and all that had its command and program."""
         runs = [run for run in self._runs if (run.case, run.collector) == (case.name, collector)]
         return [r for r in runs if (r.command, r.program) == (runs[-1].command, runs[-1].program)]
 
+    def count(self, case: Case, collector: str, command: str, program: str) -> int:
+        """How many of the row's runs need not be made again."""
+        runs = self.latest(case, collector)
+        return sum((run.command, run.program) == (command, program) for run in runs)
+
     def values(self, case: Case, collector: str, metric: str) -> list[float]:
-        return [run.metrics[metric] for run in self.latest(case, collector) if metric in run.metrics]
+        runs = self.latest(case, collector)
+        return [run.metrics[metric] for run in runs if metric in run.metrics]
 
     def median(self, case: Case, collector: str, metric: str) -> float:
         """NaN unless every run of the row measured it, so that a failure never flatters."""
@@ -52,3 +55,8 @@ class Results:
 
     def holds_latency_goal(self, case: Case, collector: str) -> bool:
         return self.median(case, collector, "latency.p99.9") <= LATENCY_GOAL_SECONDS
+
+    def is_beyond_reach(self, case: Case, collector: str) -> bool:
+        """Whether the collector has missed the latency goal at a lower rate than the case's."""
+        lower = [rung for rung in LADDER if rung.rate < case.rate and self.latest(rung, collector)]
+        return bool(lower) and not self.holds_latency_goal(lower[-1], collector)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from plan import COLLECTOR_OPTIONS, REWIND, Case, Measure
 
-# Before a timed collection, the cache's entries are scattered by this much load.
-SCATTERING_OPS = 1_000_000
+# The load that scatters the cache's entries before a timed collection, as in micro/phases.cpp.
+SCATTERING_OPS = 500_000
 SEED = 1
 
 
@@ -41,7 +41,7 @@ class Runner(ABC):
 
 
 def output_of(command: list[str], timeout: float | None = None) -> str:
-    return subprocess.run(command, capture_output=True, text=True, check=True, timeout=timeout).stdout
+    return subprocess.check_output(command, stderr=subprocess.PIPE, text=True, timeout=timeout)
 
 
 class Evaclab(Runner):

@@ -45,7 +45,7 @@ BENCHMARK_CAPTURE(tree, update_refs, Phase::UpdateRefs)
     ->Unit(benchmark::kMillisecond)
     ->Iterations(5);
 
-/// The cache workload in 1 GiB, after a million ops have scattered its entries.
+/// The cache workload in 1 GiB, after its ops have replaced more than half of its entries.
 class ScatteredCache {
  public:
   explicit ScatteredCache(unsigned workers)
@@ -66,7 +66,7 @@ class ScatteredCache {
   SteppedHeap heap;
 
  private:
-  static constexpr std::uint64_t kOps = 1'000'000;
+  static constexpr std::uint64_t kOps = 500'000;
   static constexpr std::uint64_t kOpsBetweenCollections = 125'000;
 
   /// Nothing collects during the set-up, so all of it must fit in young.

@@ -10,7 +10,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "comparison"))
 
 import plan
 from goals import goals
-from main import is_beyond_reach
 from report import markdown
 from results import Results, Run
 
@@ -38,6 +37,7 @@ class Comparison(unittest.TestCase):
         report = markdown(self.results)
         self.assertIn("| ours/tuned | 3 | 600 (100 to 9,000) |", report)
         self.assertIn("| cache: throughput / G1's | ≥ 1 | 0.5 | **missed** |", report)
+        self.assertRegex(report, "Not run: `cache` with .*jvm/genshen-2, jvm/zgc")
 
     def test_the_best_cpu_is_the_least(self):
         self.add("cache", "ours/tuned", "gc.cpu-per-op", 1)
@@ -50,7 +50,9 @@ class Comparison(unittest.TestCase):
         self.add("cache", "ours/tuned", "ops.per-second", 100, 100)
         self.add("cache", "ours/tuned", "ops.per-second", 300, program="second build")
         self.assertEqual(self.figure("cache: throughput / GenShen's"), 3)
-        self.assertEqual(self.results.count("ours/tuned", "second build"), 1)
+        for program, reusable in ("first build", 0), ("second build", 1):
+            count = self.results.count(plan.CACHE, "ours/tuned", "ours/tuned", program)
+            self.assertEqual(count, reusable)
 
     def test_a_failed_run_is_shown_and_meets_no_goal(self):
         self.add("cache", "jvm/genshen", "ops.per-second", 100)
@@ -65,7 +67,7 @@ class Comparison(unittest.TestCase):
         self.add("rate-40k", "jvm/zgc", "latency.p99.9", 0.004)
         self.add("rate-80k", "jvm/zgc", "latency.p99.9", 0.015)
         self.add("rate-160k", "ours/tuned", "latency.p99.9", 0.009)
-        beyond = [is_beyond_reach(self.results, case, "jvm/zgc") for case in plan.LADDER]
+        beyond = [self.results.is_beyond_reach(case, "jvm/zgc") for case in plan.LADDER]
         self.assertEqual(beyond, [False, False, True, True, True])
         self.assertEqual(self.figure("highest rate"), 4)
 
