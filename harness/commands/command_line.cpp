@@ -16,7 +16,7 @@ namespace {
 cxxopts::Options table_parser() {
   cxxopts::Options parser("evaclab");
   parser.allow_unrecognised_options();
-  parser.add_options()("h,help", "");
+  parser.add_options()("h,help", "", cxxopts::value<std::string>()->implicit_value(""));
   for (const Option& option : all_options()) {
     const auto text = cxxopts::value<std::string>();
     if (option.flag) text->implicit_value("on");

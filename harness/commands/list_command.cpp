@@ -33,6 +33,11 @@ std::string list_scenarios(const Choices& /*choices*/) {
   return text;
 }
 
+std::string rounded(const Value& value) {
+  const double* const number = std::get_if<double>(&value);
+  return number != nullptr ? format_number(*number) : spell(value);
+}
+
 /// A preset is nothing but option values, so the listing is those that differ.
 std::string list_presets(const Choices& /*choices*/) {
   std::vector<std::vector<std::string>> table = {{"--preset"}};
@@ -46,7 +51,7 @@ std::string list_presets(const Choices& /*choices*/) {
     std::vector<std::string> row;
     for (const Config& config : configs) {
       const std::optional<Value>& value = config.value(option.name);
-      row.push_back(value && config.idleness(option).empty() ? spell(*value) : "-");
+      row.push_back(value && config.idleness(option).empty() ? rounded(*value) : "-");
     }
     if (&option == &preset || std::ranges::count(row, row.front()) == std::ssize(row)) continue;
     row.insert(row.begin(), "--" + option.name);

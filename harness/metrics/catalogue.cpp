@@ -1,5 +1,7 @@
 #include "harness/metrics/catalogue.hpp"
 
+#include <algorithm>
+
 #include "harness/text/errors.hpp"
 #include "harness/text/values.hpp"
 
@@ -64,8 +66,7 @@ const std::vector<Metric>& metric_catalogue() {
       {"gc.cpu-per-op", Seconds, Lower, "That time for each request finished."},
       {"mark.objects-per-second", PerSecond, Higher,
        "Objects marked for each CPU second of marking, full compactions aside."},
-      {"memory.peak-rss", Size, Lower, "The most memory that the process ever had resident.",
-       true},
+      {"memory.peak-rss", Size, Lower, "The most memory that the process ever had resident.", true},
       {"memory.native", Size, Lower, "Allocated outside the managed heap at the end.", true},
   };
   return catalogue;
@@ -86,7 +87,8 @@ std::string format_value(Unit unit, double value) {
     case Unit::PerSecond:
       return format_number(value) + "/s";
     case Unit::Share:
-      return format_number(100 * value) + "%";
+      // A share that falls short of the whole must not read as all of it.
+      return format_number(value < 1 ? std::min(100 * value, 99.9) : 100 * value) + "%";
     default:
       return format_number(value);
   }

@@ -1,0 +1,1 @@
+evaclab_test(harness_tests USES evaclab_program evaclab_test_support)

@@ -1,0 +1,11 @@
+# Many of these runs are simulated, or end in a signal that sanitizers take for themselves.
+if(EVACLAB_SANITIZER)
+  return()
+endif()
+
+evaclab_add_plugin(probe plugin/probe.cpp)
+target_compile_options(probe_settings INTERFACE -O1)
+
+evaclab_test(run_tests USES evaclab_test_support fmt::fmt)
+target_compile_definitions(run_tests PRIVATE PROBE_PLUGIN="$<TARGET_FILE:probe>")
+add_dependencies(run_tests probe)
