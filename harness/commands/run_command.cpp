@@ -99,28 +99,27 @@ class RunSession {
     Json result =
         make_result(config_, {conclusion, measurements_, recorder_.requests().totals(), events_});
     recorder_.publish(result);
-    const bool written = write_json(result);
+    if (cycles_) attempt([&] { write_result(config_.get<std::string>("json"), result, *cycles_); });
 
     const Outcome outcome = outcome_of(result);
     if (!writes_to_stdout(config_)) {
-      std::fputs(run_summary(result).c_str(), stdout);
+      attempt([&] { write_whole_file("-", run_summary(result)); });
     } else if (outcome != Outcome::Ok) {
       warn(std::string(name_of(outcome)) + ": " + result.value("message", "the result is partial") +
            "\nreplay with: " + config_.command());
     }
     if (outcome == Outcome::Interrupted) return interruption().value();
-    if (outcome == Outcome::Ok && (!written || recorder_.lost_output()))
-      return ExitStatus::BadUsage;
-    return exit_status(outcome);
+    const bool complete = !lost_output_ && !recorder_.lost_output();
+    return outcome == Outcome::Ok && !complete ? ExitStatus::BadUsage : exit_status(outcome);
   }
 
-  bool write_json(const Json& result) {
+  /// One output that fails must not cost the others.
+  void attempt(const std::function<void()>& write) {
     try {
-      if (cycles_) write_result(config_.get<std::string>("json"), result, *cycles_);
-      return true;
+      write();
     } catch (const UsageError& error) {
       warn(error.what());
-      return false;
+      lost_output_ = true;
     }
   }
 
@@ -129,6 +128,7 @@ class RunSession {
   EventHash events_;
   std::optional<CycleSpool> cycles_;
   RunListeners outputs_;
+  bool lost_output_ = false;
   Recorder recorder_;
   std::optional<Watchdog> watchdog_;
 };

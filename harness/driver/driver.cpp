@@ -127,6 +127,7 @@ class Conductor {
         control_.arrive(Milestone::ThreadDone);
       });
     } catch (const std::system_error& error) {
+      const platform::Lock lock(verdict_mutex_);
       refusal_ = "the system would not start thread '" + name + "': " + error.what();
       control_.enter(Stage::Stopping);
     }
@@ -238,6 +239,9 @@ Conclusion drive(const RunPlan& plan, Recorder& recorder, Watchdog& watchdog) {
     watchdog.abandon(Outcome::Hang, hang.what());
   } catch (const Corruption& corruption) {
     watchdog.abandon(Outcome::Corrupt, corruption.what());
+  } catch (const std::system_error& error) {
+    throw UsageError(std::string("the system has too little memory or too few threads: ") +
+                     error.what());
   }
   return conclusion;
 }

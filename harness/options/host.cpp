@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "harness/text/strings.hpp"
 
@@ -21,7 +22,7 @@ namespace evaclab {
 namespace {
 
 /// The rest of the first line that contains `key`.
-std::string text_after(const char* file, std::string_view key) {
+std::string text_after(const std::filesystem::path& file, std::string_view key) {
   std::ifstream lines(file);
   for (std::string line; std::getline(lines, line);) {
     if (const auto at = line.find(key); at != std::string::npos)
@@ -30,15 +31,16 @@ std::string text_after(const char* file, std::string_view key) {
   return "";
 }
 
-/// The least of `limit` and the number that `file` holds in `group` or any group above it.
-Bytes tightest_limit(Bytes limit, const std::string& mount, std::filesystem::path group,
-                     const char* file) {
+/// The text of `file` in this process's cgroup and in each one above it. An empty `controller`
+/// means cgroup v2.
+std::vector<std::istringstream> cgroup_settings(const std::string& controller, const char* file) {
+  const std::filesystem::path mount = "/sys/fs/cgroup/" + controller;
+  std::filesystem::path group =
+      text_after("/proc/self/cgroup", controller.empty() ? "0::" : ":" + controller + ":");
+  std::vector<std::istringstream> settings;
   for (;; group = group.parent_path()) {
-    std::uint64_t bytes = 0;
-    if (std::ifstream(mount / group.relative_path() / file) >> bytes) {
-      limit = std::min(limit, Bytes(bytes));
-    }
-    if (!group.has_relative_path()) return limit;
+    settings.emplace_back(text_after(mount / group.relative_path() / file, ""));
+    if (!group.has_relative_path()) return settings;
   }
 }
 
@@ -57,16 +59,24 @@ std::string program_name() {
 unsigned host_cores() {
   cpu_set_t allowed{};
   sched_getaffinity(0, sizeof allowed, &allowed);
-  return static_cast<unsigned>(std::max(CPU_COUNT(&allowed), 1));
+  int cores = CPU_COUNT(&allowed);
+  for (std::istringstream& setting : cgroup_settings("", "cpu.max")) {
+    int quota = 0;
+    int period = 0;
+    if (setting >> quota >> period) cores = std::min(cores, (quota + period - 1) / period);
+  }
+  return static_cast<unsigned>(std::max(cores, 1));
 }
 
 Bytes host_memory() {
-  const Bytes physical(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)));
-  const Bytes version_1 =
-      tightest_limit(physical, "/sys/fs/cgroup/memory", text_after("/proc/self/cgroup", ":memory:"),
-                     "memory.limit_in_bytes");
-  return tightest_limit(version_1, "/sys/fs/cgroup", text_after("/proc/self/cgroup", "0::"),
-                        "memory.max");
+  Bytes memory(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)));
+  for (const auto& [controller, file] :
+       {std::pair("", "memory.max"), std::pair("memory", "memory.limit_in_bytes")}) {
+    for (std::istringstream& setting : cgroup_settings(controller, file)) {
+      if (std::uint64_t bytes = 0; setting >> bytes) memory = std::min(memory, Bytes(bytes));
+    }
+  }
+  return memory;
 }
 
 Json host_description() {

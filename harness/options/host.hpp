@@ -19,7 +19,7 @@ std::string program_name();
 /// Whether this executable has the simulated platform. The driver defines it.
 bool built_for_simulation();
 
-/// The real cores that this process may use.
+/// The real cores that this process may use, within any CPU quota of its cgroup.
 unsigned host_cores();
 /// The machine's memory, or the cgroup's limit if that is less.
 Bytes host_memory();

@@ -140,9 +140,10 @@ class SummaryWriter {
     if (config_.value("mode", "") == "generational") {
       row("Promoted", {say("{}", "bytes.promoted"), say("mean tenuring age {}", "tenuring.mean")});
     }
-    row("Cost",
-        {say("GC CPU {}", "gc.cpu") + say(" ({} a request)", "gc.cpu-per-op"),
-         say("marking {}", "mark.objects-per-second"), say("peak RSS {}", "memory.peak-rss")});
+    const double marking = value("mark.objects-per-second");
+    row("Cost", {say("GC CPU {}", "gc.cpu") + say(" ({} a request)", "gc.cpu-per-op"),
+                 marking > 0 ? "marking " + format_number(marking / 1e6) + " M objects/s" : "",
+                 say("peak RSS {}", "memory.peak-rss")});
   }
 
   void add_causes() {

@@ -41,6 +41,7 @@ class ScenarioReader {
 
   Scenario read(std::string_view text) && {
     const toml::table table = parsed(text);
+    if (table.empty()) throw UsageError(scenario_.name + ": the scenario is empty");
     for (const auto& [key, node] : in_file_order(table)) {
       if (key == "description") {
         scenario_.description = trimmed(choice_at(*node, key).text);

@@ -1,6 +1,7 @@
 #include "harness/text/files.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -67,6 +68,9 @@ WholeFile::WholeFile(std::string path) : path_(std::move(path)) {
     draft_ =
         target.parent_path() / fmt::format(".{}.{}.draft", target.filename().c_str(), getpid());
     stream_ = std::fopen(draft_.c_str(), "we");
+    if (struct stat old{}; stream_ != nullptr && stat(target_.c_str(), &old) == 0) {
+      fchmod(fileno(stream_), old.st_mode);
+    }
   }
   if (stream_ == nullptr) refuse_path("write", path_);
 }

@@ -132,6 +132,7 @@ TEST_F(ScenarioFile, MistakesAreNamedWithTheirLine) {
       {"limit = [\n'pause.max<1ms',\n'pause.mx<1ms']", "s.toml:3: limit: unknown metric"},
       {"[params]\nlive = -1", "s.toml:2: live: -1 is out of range"},
       {"[params]\nheap = '1g'", "s.toml:2: heap: "},
+      {"# nothing", "s.toml: the scenario is empty"},
       {"cores = 8", "s.toml:1: cores has no effect without --simulate"},
       {"description = 'caf\xE9'", "s.toml:1:"},
   };

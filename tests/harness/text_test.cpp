@@ -82,6 +82,14 @@ TEST(WholeFile, ChangesNothingUntilCommitted) {
   EXPECT_EQ(testing::shell("ls -A; cat result", folder.path()).out, "result\nnew");
 }
 
+TEST(WholeFile, KeepsThePermissions) {
+  const testing::TempFolder folder;
+  const std::string path = folder.write("private", "old");
+  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+  write_whole_file(path, "new");
+  EXPECT_EQ(std::filesystem::status(path).permissions(), std::filesystem::perms::owner_all);
+}
+
 TEST(WholeFile, WritesThroughLinksAndToDevices) {
   const testing::TempFolder folder;
   std::filesystem::create_symlink(folder.write("target", "old"), folder / "link");

@@ -58,8 +58,7 @@ TEST_P(Workloads, PassVerificationWhileLosingTheRaceInATightHeap) {
   const Json result =
       run_result(GetParam().arguments() +
                  "--verify --heap 8m --region-size 16k --param live=70 --threads 4 --simulate");
-  EXPECT_GT(metric(result, "cycles.degenerated"), 0);
-  EXPECT_GT(metric(result, "cycles.full"), 0);
+  EXPECT_GT(metric(result, "failures.allocation"), 0);
 }
 
 /// The workload's resolved parameters as options, so that its sizes no longer follow the heap.
