@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "harness/documents/saved.hpp"
 #include "harness/experiments/experiment.hpp"
+#include "harness/experiments/tabled_metrics.hpp"
 #include "harness/experiments/wording.hpp"
 #include "harness/statistics/effect.hpp"
 #include "harness/statistics/summary.hpp"
@@ -12,35 +12,6 @@ namespace evaclab {
 namespace {
 
 using RunsBySeed = std::map<std::uint64_t, Json>;
-
-struct TabledMetric {
-  const char* name;
-  bool even_if_zero = true;
-};
-
-constexpr auto kTabledMetrics = std::to_array<TabledMetric>({{"pause.p50"},
-                                                             {"pause.p99"},
-                                                             {"pause.max"},
-                                                             {"pause.total"},
-                                                             {"stall.total", false},
-                                                             {"pacing.total", false},
-                                                             {"cycles.young", false},
-                                                             {"cycles.old", false},
-                                                             {"cycles.mixed", false},
-                                                             {"cycles.global", false},
-                                                             {"cycles.degenerated"},
-                                                             {"cycles.full"},
-                                                             {"failures.allocation"},
-                                                             {"failures.evacuation"},
-                                                             {"failures.promotion", false},
-                                                             {"bytes.evacuated", false},
-                                                             {"bytes.promoted"},
-                                                             {"latency.p50"},
-                                                             {"latency.p99"},
-                                                             {"latency.p99.9"},
-                                                             {"latency.max"},
-                                                             {"ops.per-second"},
-                                                             {"gc.cpu"}});
 
 /// Of the seeds for which `value_of` gives something in both arms.
 std::vector<Pair> pairs_of(const RunsBySeed& baseline, const RunsBySeed& arm, auto value_of) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/documents/saved.hpp"
+#include "harness/experiments/tabled_metrics.hpp"
 #include "harness/experiments/wording.hpp"
 #include "harness/statistics/sign_flip.hpp"
 #include "harness/text/strings.hpp"
@@ -18,6 +19,11 @@ constexpr std::size_t kMostArmsDescribed = 4;
 constexpr std::size_t kMostMissingNamed = 12;
 
 std::string label_of(const Json& arm) { return arm.at("label"); }
+
+std::string title_of(const std::string& metric) {
+  const auto* tabled = std::ranges::find(kTabledMetrics, metric, &TabledMetric::name);
+  return tabled == kTabledMetrics.end() ? metric : tabled->title;
+}
 
 const Json& primary_of(const Json& document, const Json& arm) {
   return *find_comparison(document, arm, document.at("metric"));
@@ -41,7 +47,7 @@ std::string evidence_text(const Json& document, const Json& arm) {
           ? "too few runs for an interval"
           : fmt::format("95% interval {} to {}", change_text(comparison, "low"),
                         change_text(comparison, "high"));
-  return fmt::format("{} is {} against {}{} ({}, {}, p = {})", metric.name,
+  return fmt::format("{} {} against {}{} ({}, {}, p = {})", title_of(metric.name),
                      typical_text(arm, metric), typical_text(document["arms"][0], metric),
                      metric.unit == Unit::Count ? " a run" : "",
                      change_text(comparison, "estimate"), interval, p_text(comparison));
@@ -52,24 +58,22 @@ std::vector<std::string> side_effects(const Json& document, const Json& arm, con
   for (const std::string name : document["shown"]) {
     const Json* comparison = find_comparison(document, arm, name);
     if (!comparison || comparison->at("primary") || comparison->at("verdict") != verdict) continue;
-    effects.push_back(name + " " + change_text(*comparison, "estimate"));
+    effects.push_back(title_of(name) + " " + change_text(*comparison, "estimate"));
   }
   return effects;
 }
 
 std::string trade_off_text(const Json& document, const Json& arm) {
-  const std::string verdict = primary_of(document, arm)["verdict"];
+  const Json* cpu = find_comparison(document, arm, "gc.cpu");
   const std::vector<std::string> costs = side_effects(document, arm, "worse");
   const std::vector<std::string> gains = side_effects(document, arm, "better");
   std::string text;
   if (!costs.empty()) {
-    text += fmt::format(" It {}costs {}.", verdict == "worse" ? "also " : "", joined(costs, ", "));
-  } else if (verdict == "better" && primary_of(document, arm)["pairs"] != 0) {
-    text += " No cost showed in the other metrics.";
+    text = fmt::format(" It costs: {}.", joined(costs, ", "));
+  } else if (primary_of(document, arm)["verdict"] == "better" && cpu != nullptr) {
+    text = fmt::format(" No cost was significant (GC CPU {}).", change_text(*cpu, "estimate"));
   }
-  if (!gains.empty()) {
-    text += fmt::format(" It {}gains {}.", verdict == "better" ? "also " : "", joined(gains, ", "));
-  }
+  if (!gains.empty()) text += fmt::format(" It gains: {}.", joined(gains, ", "));
   return text;
 }
 

@@ -18,13 +18,15 @@ struct WatchedSeries {
   std::string title;
   Unit unit;
   DriftTolerance tolerance;
+  /// Pauses are of several kinds, so a stretch needs many for its floor to mean anything.
+  std::size_t fewest_samples = 0;
 };
 
 const std::vector<WatchedSeries>& watched_series() {
   static const std::vector<WatchedSeries> series = {
       {"live", "The live size", Unit::Size, {.share = 0.05, .amount = (256_KiB).as_double()}},
       {"native", "Native memory", Unit::Size, {.share = 0.1, .amount = (2_MiB).as_double()}},
-      {"pause", "The mean pause", Unit::Seconds, {.share = 1, .amount = 1e-3}},
+      {"pause", "The mean pause", Unit::Seconds, {.share = 1, .amount = 1e-3}, 48},
   };
   return series;
 }
@@ -42,7 +44,7 @@ Json drift_of(const Json& result) {
     // The last sample of native memory is taken after the workload's threads have freed theirs.
     if (watched.name == "native" && !samples.empty()) samples.pop_back();
     const std::vector<TrendPoint> floors = floors_of(samples);
-    if (floors.empty()) continue;
+    if (floors.empty() || samples.size() < watched.fewest_samples) continue;
     Json points = Json::array();
     for (const TrendPoint& floor : floors) points.push_back({floor.seconds, floor.value});
     entries.push_back({{"series", watched.name},

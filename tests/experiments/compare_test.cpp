@@ -16,7 +16,8 @@ TEST(Compare, JudgesEachArmAgainstTheFirstWithHolmsCorrection) {
       "compare --vary cost=100us,50us,200us,100us --rate 0 --metric latency.p50" + kQuickRuns);
   EXPECT_THAT(primary_verdicts(document), ::testing::ElementsAre("better", "worse", "equivalent"));
   EXPECT_EQ(document["arms"][3]["label"], "cost=100us #2");
-  EXPECT_THAT(document["verdict"], StartsWith("cost=50us is better than cost=100us: latency.p50"));
+  EXPECT_THAT(document["verdict"],
+              StartsWith("cost=50us is better than cost=100us: median latency"));
 
   const Json& halved = document["comparisons"][0];
   EXPECT_NEAR(halved["estimate"], 0.5, 0.1);
@@ -48,6 +49,16 @@ TEST(Compare, AGridHasEveryCombinationAndOneLoad) {
   EXPECT_EQ(large["heap"], 16 << 20);
   EXPECT_EQ(large["params"], small["params"]);
   EXPECT_EQ(large["rate"], small["rate"]);
+}
+
+TEST(Compare, AHigherWasteFactorSavesTheCopiesOfItsScenario) {
+  const Json document = document_of("compare evac-waste --simulate --runs 6 --duration 1s");
+  EXPECT_THAT(document["verdict"],
+              StartsWith("evac-waste=2.0 is better than evac-waste=1.2: evacuation failures"));
+  for (const Json& arm : document["arms"]) {
+    EXPECT_GT(arm["summary"]["bytes.allocated"]["low"], 3 * arm["config"]["heap"].get<double>());
+    EXPECT_EQ(arm["summary"]["failures.allocation"]["median"], 0);
+  }
 }
 
 TEST(Compare, SaysWhenThereAreTooFewRuns) {

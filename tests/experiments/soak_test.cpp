@@ -105,13 +105,13 @@ TEST(Soak, ALeakInTheHeapIsDrift) {
 
 TEST(Soak, NativeMemoryAndPausesAreWatchedToo) {
   Json result;
-  for (int second = 1; second <= 20; ++second) {
+  for (int second = 1; second <= 60; ++second) {
     result["series"]["live"].push_back({second, 50e6 + 1e3 * second});
     result["series"]["native"].push_back({second, 1e6 * second});
     result["series"]["pause"].push_back({second, 1e-3 * second});
   }
   // The workload's threads free their memory as they end.
-  result["series"]["native"].push_back({21, 1e6});
+  result["series"]["native"].push_back({61, 1e6});
   EXPECT_THAT(drift_message(drift_of(result)),
               AllOf(StartsWith("Native memory rose"), HasSubstr("pause rose")));
 }
