@@ -84,7 +84,8 @@ class Shadow : public Workload {
  public:
   Shadow(Mutator& mutator, const Parameters& parameters, const WorkloadContext& context)
       : settings_{{enum_named<Step>(parameters.get<std::string>("focus")),
-                   parameters.get<Bytes>("large-size"), parameters.get<Bytes>("garbage-size")},
+                   parameters.number("large-share"), parameters.get<Bytes>("large-size"),
+                   parameters.get<Bytes>("garbage-size")},
                   parameters.count("steps"),
                   parameters.number("visitors"),
                   parameters.number("collections")},
@@ -141,9 +142,11 @@ WorkloadType shadow_workload() {
       .parameters = {live_parameter(20, "graph-size"),
                      {"graph-size", 1_MiB, "The most that the graph may hold",
                       shadow::kSmallestGraph, shadow::kLargestGraph},
+                     probability_parameter("large-share", 0.005,
+                                           "Chance that a new vertex has a large array"),
                      {"large-size", 512_KiB,
-                      "One vertex in 200 has an array of up to this size; two regions unless given",
-                      Bytes(64), 1_GiB},
+                      "The most that a large array holds; two regions unless given", Bytes(64),
+                      1_GiB},
                      {"garbage-size", Bytes(128), "Mean size of the array that each step drops",
                       Bytes(0), 1_GiB},
                      count_parameter("steps", 32, "Steps in an op", 1, 1'000'000),

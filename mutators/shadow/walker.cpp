@@ -14,7 +14,6 @@ constexpr std::uint64_t kLongestWalk = 4;
 constexpr std::uint64_t kLongestShortArray = 12;
 constexpr std::size_t kLongestCopy = 10'000;
 constexpr std::size_t kLongestShift = 3;
-constexpr std::uint64_t kVerticesPerLargeOne = 200;
 constexpr std::uint64_t kNanosecondsPerStep = 60;
 
 }  // namespace
@@ -195,7 +194,7 @@ Walker::Site Walker::open(Hand hand) {
 }
 
 Shape Walker::any_shape() {
-  if (random_.below(kVerticesPerLargeOne) == 0) {
+  if (random_.chance(settings_.large_share)) {
     const std::uint64_t size =
         random_.between(settings_.large.count() / 4, settings_.large.count());
     if (random_.below(2) == 0) return {.words = size / sizeof(std::uint64_t)};

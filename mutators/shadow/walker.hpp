@@ -20,7 +20,8 @@ constexpr auto names_of(Step /*tag*/) {
 struct WalkerSettings {
   /// Half of all steps are of this kind.
   std::optional<Step> focus;
-  /// Arrays are mostly short; a few have sizes around this one.
+  /// Arrays are short, but for this share of vertices, which have one of up to `large`.
+  double large_share;
   Bytes large;
   /// The mean size of the array that each step makes and drops.
   Bytes garbage;

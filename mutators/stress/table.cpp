@@ -30,6 +30,8 @@ class TableClient : public Client {
   struct Content {
     std::uint64_t tag = 0;
     Bytes size;
+    /// Where the slot is listed in `filled_`.
+    std::size_t position = 0;
   };
 
   void step() {
@@ -57,8 +59,10 @@ class TableClient : public Client {
     const auto [item, content] = make_item();
     mutator_.store(table_, slot, item);
     contents_[slot] = content;
+    contents_[slot].position = filled_.size();
+    filled_.push_back(slot);
     kept_ += content.size;
-    while (kept_ > settings_.kept) drop(any_slot());
+    while (kept_ > settings_.kept) drop(filled_[random_.below(filled_.size())]);
   }
 
   std::pair<Ptr<Object>, Content> make_item() {
@@ -72,6 +76,10 @@ class TableClient : public Client {
     if (contents_[slot].size.is_zero()) return;
     verify(slot);
     mutator_.store(table_, slot, Ptr<Object>());
+    const std::size_t position = contents_[slot].position;
+    contents_[filled_.back()].position = position;
+    filled_[position] = filled_.back();
+    filled_.pop_back();
     kept_ -= std::exchange(contents_[slot], {}).size;
   }
 
@@ -87,6 +95,7 @@ class TableClient : public Client {
   Random random_;
   Rooted<RefArray<Object>> table_;
   std::vector<Content> contents_;
+  std::vector<std::size_t> filled_;
   Bytes kept_;
   std::uint64_t ring_steps_ = 0;
   std::uint64_t digest_ = 0;
