@@ -1,0 +1,156 @@
+"""Turns a seed into the arguments of one hostile run. A seed always means the same run."""
+
+import random
+from collections.abc import Sequence
+from typing import TypeVar
+
+Value = TypeVar("Value")
+Options = list[tuple[str, object]]
+
+PRESETS = ["genshen", "jdk25", "tuned"]
+# The highest probability of each fault. An allocation fault has a chance at each TLAB refill, and a
+# copy fault at each object.
+FAULTS = {
+    "alloc-idle": 0.02,
+    "alloc-roots": 0.2,
+    "alloc-mark": 0.1,
+    "alloc-evacuation": 0.2,
+    "alloc-update-refs": 0.2,
+    "young-copy": 0.02,
+    "stalled-worker": 0.1,
+    "slow-safepoint": 0.2,
+}
+GENERATIONAL_FAULTS = {"promotion": 0.3, "old-copy": 0.02}
+
+
+class Dice:
+    """Uses only `random()`, the one method whose sequence Python promises to keep."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed)
+
+    def chance(self, probability: float) -> bool:
+        return self._random.random() < probability
+
+    def pick(self, values: Sequence[Value]) -> Value:
+        return values[int(self._random.random() * len(values))]
+
+    def some_of(self, choices: dict[str, Sequence[object]], each: float) -> Options:
+        return [(name, self.pick(values)) for name, values in choices.items() if self.chance(each)]
+
+
+def _shadow(dice: Dice, heap_kib: int, region_kib: int) -> Options:
+    garbage = dice.pick([32, 64, 256, 512])
+    parameters: Options = [
+        ("live", dice.pick([5, 10, 20, 30, 40])),
+        ("garbage-size", garbage),
+        *dice.some_of(
+            {
+                "focus": ["walk", "peek", "grow", "move", "cas", "copy", "write", "count"],
+                "visitors": [0, 0.2],
+                "collections": [0.003, 0.02],
+                "large-size": [f"{region_kib // 2}k", f"{region_kib * 5}k"],
+                "large-share": [0, 0.05],
+            },
+            each=0.3,
+        ),
+    ]
+    # An op is 32 steps. This many fill the heap about six times.
+    ops = 6 * heap_kib * 1024 // (32 * (garbage + 32))
+    return _workload("shadow", ops, parameters)
+
+
+def _fragments(dice: Dice, region_kib: int) -> Options:
+    """Humongous arrays that leave no gap for the next one."""
+    parameters: Options = [
+        ("pattern", "random"),
+        ("items", dice.pick(["data", "references"])),
+        ("slots", 32),
+        ("max-size", f"{region_kib * dice.pick([3, 5])}k"),
+        ("live", dice.pick([20, 35])),
+        ("batch", 1),
+    ]
+    return _workload("stress", 300, parameters)
+
+
+def _long_old_marking(dice: Dice) -> Options:
+    """A graph whose marking takes several steps, between which young cycles interrupt it."""
+    return [
+        *_workload("shadow", 400, [("live", 40), ("large-share", 0)]),
+        ("heap", "2m"),
+        ("region-size", "8k"),
+        ("preset", dice.pick(PRESETS)),
+        ("heuristic", "aggressive"),
+        ("max-tenuring-age", dice.pick([1, 2])),
+        *_faults(dice, generational=True),
+    ]
+
+
+def _workload(name: str, ops: int, parameters: Options) -> Options:
+    settings: Options = [("param", f"{key}={value}") for key, value in parameters]
+    return [("workload", name), ("ops", ops), *settings]
+
+
+def _policies(dice: Dice, generational: bool) -> Options:
+    heuristic = dice.pick(3 * ["adaptive", "aggressive"] + ["static", "compact", "passive"])
+    options: Options = [("preset", dice.pick(PRESETS)), ("heuristic", heuristic)]
+    choices: dict[str, Sequence[object]] = {
+        "evac-waste": [1.0, 1.2, 3.0],
+        "evac-reserve": [2, 10, 25],
+        "evac-budget": ["enforced", "overflow"],
+        "reserve-sizing": ["share", "demand"],
+        "lab-sizing": ["doubling", "fair"],
+        "garbage-threshold": [0, 60],
+        "immediate-threshold": [0, 100],
+        "degenerated-gc": ["on", "on", "off"],
+    }
+    if heuristic != "passive":
+        choices["pacing"] = ["none", "sleep", "assist"]
+        choices["on-evac-failure"] = ["degenerate", "continue"]
+    if generational:
+        options.append(("max-tenuring-age", dice.pick([1, 1, 2, 3, 15])))
+        choices["young"] = [15, 50, 80]
+        choices["region-promotion"] = ["pause", "evacuate", "hybrid"]
+        choices["generation-sizing"] = ["fixed", "adaptive"]
+        choices["old-garbage-threshold"] = [0, 50]
+        choices["census"] = ["mark", "evacuation"]
+    return options + dice.some_of(choices, each=0.25)
+
+
+def _faults(dice: Dice, generational: bool) -> Options:
+    faults = FAULTS | GENERATIONAL_FAULTS if generational else FAULTS
+    rates: dict[str, Sequence[object]] = {name: [most, most / 10] for name, most in faults.items()}
+    chosen = dice.some_of(rates, each=dice.pick([0, 0.15, 0.4, 1]))
+    return [("fault", f"{name}={rate:g}") for name, rate in chosen]
+
+
+def _tiny_heap(dice: Dice) -> Options:
+    generational = dice.chance(0.8)
+    region_kib, regions = dice.pick([(4, 64), (4, 96), (4, 128), (8, 48), (8, 64), (16, 48)])
+    heap_kib = region_kib * regions
+    load = _shadow(dice, heap_kib, region_kib) if dice.chance(0.9) else _fragments(dice, region_kib)
+    return [
+        *load,
+        ("mode", "generational" if generational else "single"),
+        ("heap", f"{heap_kib}k"),
+        ("region-size", f"{region_kib}k"),
+        *_policies(dice, generational),
+        *_faults(dice, generational),
+    ]
+
+
+def arguments_of(seed: int, real_threads: bool) -> list[str]:
+    dice = Dice(seed)
+    options: Options = [
+        ("seed", seed),
+        ("threads", dice.pick([1, 2, 3, 4, 8])),
+        ("gc-threads", dice.pick([1, 2, 4])),
+        ("rate", 0),
+        ("warmup", "0s"),
+        *(_tiny_heap(dice) if dice.chance(0.95) else _long_old_marking(dice)),
+    ]
+    arguments = ["run", "--verify"]
+    if not real_threads:
+        arguments.append("--explore")
+        options.append(("cores", dice.pick([1, 2, 4, 16])))
+    return arguments + [word for name, value in options for word in (f"--{name}", str(value))]
