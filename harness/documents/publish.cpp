@@ -90,7 +90,10 @@ ExitStatus status_of(const Json& document) {
 }
 
 std::string opening_text(const Json& document) {
-  std::string text = wrapped(document.at("verdict").get<std::string>(), 0) + "\n";
+  std::string text;
+  for (const std::string& paragraph : split(document.at("verdict").get<std::string>(), '\n')) {
+    text += wrapped(paragraph, 0) + "\n";
+  }
   for (const Json& note : document.at("notes")) {
     text += "Note: " + wrapped(note.get<std::string>(), 6) + "\n";
   }

@@ -41,6 +41,10 @@ class SavedResults {
     const fs::path folder = path.parent_path();
     Json document = load_document(path);
     if (path.filename() == kPlanFile && kind_of(document) == "search") {
+      if (!fs::exists(folder / kSearchFile)) {
+        throw UsageError(fmt::format("the search in {} has not ended; resume it with: {}",
+                                     folder.string(), document.value("command", "")));
+      }
       documents_.push_back(load_document(folder / kSearchFile));
     } else if (kind_of(document) == "compare") {
       Experiment part(std::move(document));

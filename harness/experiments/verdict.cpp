@@ -122,7 +122,7 @@ std::string outcomes_sentence(const Json& document) {
                                     arm["runs"].size(), label_of(arm)));
     }
   }
-  return clauses.empty() ? "" : fmt::format(" Not every run passed: {}.", joined(clauses, "; "));
+  return clauses.empty() ? "" : fmt::format("Not every run passed: {}.", joined(clauses, "; "));
 }
 
 /// False if no run completed, since then nothing is known.
@@ -140,7 +140,7 @@ bool never_happened(const Json& document, std::initializer_list<const char*> met
 
 std::string exercise_sentence(const Json& document) {
   if (never_happened(document, {"pause.count"})) {
-    return " No arm ever collected, so the runs did not exercise the collector: try a smaller "
+    return "No arm ever collected, so the runs did not exercise the collector: try a smaller "
            "--heap, a higher --rate or a longer --duration.";
   }
   const auto varied = document["varied"].get<std::vector<std::string>>();
@@ -149,7 +149,7 @@ std::string exercise_sentence(const Json& document) {
                       {"failures.evacuation", "failures.promotion", "cycles.budget-limited"})) {
     return "";
   }
-  return " No arm failed a copy or met its budget, so the runs did not exercise this setting: "
+  return "No arm failed a copy or met its budget, so the runs did not exercise this setting: "
          "tighten them with a smaller --heap or --evac-reserve, or more live data.";
 }
 
@@ -186,7 +186,10 @@ std::string comparison_verdict(const Json& document) {
       sentences.push_back(arm_sentences(document, arms[arm]));
     }
   }
-  return joined(sentences, " ") + outcomes_sentence(document) + exercise_sentence(document);
+  for (const std::string& caveat : {outcomes_sentence(document), exercise_sentence(document)}) {
+    if (!caveat.empty()) sentences.push_back(caveat);
+  }
+  return joined(sentences, "\n");
 }
 
 std::vector<std::string> comparison_notes(const Json& document) {

@@ -95,7 +95,7 @@ std::string search_verdict(const Json& document) {
     sentences.push_back((arm.at("values").empty() ? "" : label + ": ") +
                         answer_sentence(document, arm));
   }
-  return joined(sentences, " ");
+  return joined(sentences, "\n");
 }
 
 std::string search_text(const Json& document) {

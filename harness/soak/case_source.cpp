@@ -11,8 +11,8 @@ namespace {
 
 using std::chrono::milliseconds;
 
-/// One case in this many is steady.
-constexpr std::uint64_t kSteadyPeriod = 16;
+/// Each round of this many cases has one leak hunt and one steady case.
+constexpr std::uint64_t kCasesInARound = 48;
 constexpr Duration kShortestCase = milliseconds(500);
 /// How much shorter a simulated case is than a real one, to take about as long.
 constexpr int kSimulationSlowdown = 8;
@@ -24,13 +24,22 @@ std::optional<T> chosen_value(const Choices& choices, const std::string& option)
   return std::get<T>(find_option(option)->domain.parse(choices.options.at(option).back().text));
 }
 
-/// Spread evenly on a log scale: many short cases cover configurations, a few long ones cover time.
-Duration drawn_length(CaseKind kind, Duration share, Random& random) {
-  const Duration steady =
-      std::clamp<Duration>(share / 15, 4 * kShortestCase, std::chrono::minutes(5));
-  if (kind == CaseKind::Steady) return steady;
-  const double range = std::max(2.0, to_seconds(steady / 8) / to_seconds(kShortestCase));
-  return from_seconds(to_seconds(kShortestCase) * std::pow(range, random.fraction()));
+/// The hunt comes early, so that even a short soak has one.
+CaseKind kind_of_case(std::uint64_t number) {
+  const std::uint64_t place = number % kCasesInARound;
+  if (place == 1) return CaseKind::LeakHunt;
+  return place == kCasesInARound / 2 ? CaseKind::Steady : CaseKind::Varied;
+}
+
+Duration drawn_length(const Choices& choices, CaseKind kind, Duration share, Random& random) {
+  if (kind == CaseKind::Varied) {
+    // On a log scale: many short cases cover configurations, and a few longer ones cover time.
+    const double range = std::clamp(to_seconds(share) / 120, 2.0, 60.0);
+    return from_seconds(to_seconds(kShortestCase) * std::pow(range, random.fraction()));
+  }
+  const bool users_own_load = choices.has("workload") || choices.has("plugin");
+  return std::clamp<Duration>(share / (users_own_load ? 6 : 30), 4 * kShortestCase,
+                              std::chrono::minutes(5));
 }
 
 /// The first case has the soak's own seed, so that a soak of one case can replay any. Later ones
@@ -74,13 +83,13 @@ Config CaseSource::make_case(std::uint64_t number, Duration left) const {
   const bool simulated = chosen_value<bool>(choices, "simulate")
                              .value_or(built_for_simulation() || choices.has("explore"));
   const bool draws = chosen_value<bool>(choices, "draw").value_or(scenario_.name.empty());
-  const CaseKind kind = number % kSteadyPeriod == 1 ? CaseKind::Steady : CaseKind::Varied;
+  const CaseKind kind = kind_of_case(number);
   Random random(seed);
 
   if (const auto length = chosen_value<Duration>(choices, "case-duration")) {
     choices = with_length(choices, *length);
   } else if (draws && !choices.has("ops") && !choices.has("duration")) {
-    const Duration drawn = std::min(drawn_length(kind, share_, random), left);
+    const Duration drawn = std::min(drawn_length(choices, kind, share_, random), left);
     choices = with_length(choices, simulated ? drawn / kSimulationSlowdown : drawn);
   } else if (const auto own = Config(choices).find<Duration>("duration")) {
     choices = with_length(choices, simulated ? *own : std::min(*own, share_));

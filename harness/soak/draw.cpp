@@ -13,6 +13,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 constexpr int kMostDraws = 200;
+constexpr int kMarksInALeakHunt = 25;
 
 struct Knob {
   std::string option;
@@ -56,16 +57,13 @@ class Draw {
   Draw(const Choices& fixed, Random& random) : fixed_(fixed), choices_(fixed), random_(random) {}
 
   Choices take(CaseKind kind) {
+    draw_workload(kind);
     draw_load();
     for (const Knob& knob : policy_knobs()) {
       if (random_.chance(knob.chance)) choose(knob.option, knob.values);
     }
-    if (kind == CaseKind::Steady) {
-      // Only a complete mark measures the live size, and a single generation has no other kind.
-      if (random_.chance(0.5)) choose("mode", {"single"});
-    } else if (random_.chance(0.5)) {
-      draw_faults();
-    }
+    if (kind == CaseKind::LeakHunt) mark_often();
+    if (kind == CaseKind::Varied && random_.chance(0.5)) draw_faults();
     return choices_;
   }
 
@@ -77,8 +75,24 @@ class Draw {
     choices_.set(option, {pool.at(random_.below(pool.size())), Source::Implied, "--" + option});
   }
 
+  /// Whoever names a plugin is more interested in it than in any one built-in workload.
+  void draw_workload(CaseKind kind) {
+    Texts names = names_in(available_workloads(fixed_));
+    if (fixed_.has("plugin") && (kind == CaseKind::LeakHunt || random_.chance(0.5))) {
+      names.erase(names.begin(), names.begin() + std::ssize(built_in_workloads()));
+    }
+    choose("workload", names);
+  }
+
+  void mark_often() {
+    choose("mode", {"single"});
+    choose("heuristic", {"adaptive"});
+    if (const auto length = Config(choices_).find<Duration>("duration")) {
+      choose("guaranteed-interval", {spell(*length / kMarksInALeakHunt)});
+    }
+  }
+
   void draw_load() {
-    choose("workload", names_in(available_workloads(fixed_)));
     choose("threads", {"1", "2", "2", "3", "4", "8", "16"});
     choose("warmup", {"0s"});
     if (random_.chance(0.6)) choose("rate", {"0"});
@@ -128,7 +142,9 @@ void require_effects(const Config& config) {
 Config draw_case(const Choices& fixed, CaseKind kind, Random& random) {
   for (int draws = 1;; ++draws) {
     try {
-      Config config(Draw(fixed, random).take(kind));
+      // A hunt gives way to what is fixed, such as an option of the old generation.
+      const bool gives_way = kind == CaseKind::LeakHunt && draws > kMostDraws / 2;
+      Config config(Draw(fixed, random).take(gives_way ? CaseKind::Steady : kind));
       require_effects(config);
       check_memory(config);
       return config;

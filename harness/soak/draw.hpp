@@ -10,6 +10,8 @@ enum class CaseKind {
   Varied,
   /// Long and undisturbed, so that drift can show.
   Steady,
+  /// Steady, and with complete marks at short intervals, since only those measure the live size.
+  LeakHunt,
 };
 
 /// Fills what `fixed` leaves open with random choices under which a run ought to pass. Throws

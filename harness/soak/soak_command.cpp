@@ -22,7 +22,8 @@ namespace {
 
 constexpr Duration kDefaultSoak = std::chrono::minutes(1);
 constexpr Duration kLeastShrinking = std::chrono::seconds(20);
-/// Every case is reported, so this bounds the soak's own memory.
+/// Every case is reported, so these two bound the soak's own memory.
+constexpr std::uint64_t kMostDetailedCases = 1000;
 constexpr std::uint64_t kMostCases = 100'000;
 
 /// A soak's `--duration` is that of all cases together; a scenario's is that of one.
@@ -76,7 +77,9 @@ class Soak {
       std::filesystem::remove(file);
       Json& entry = cases_[number] = {{"name", source.name_of_case(config)}};
       entry.update(examiner_.case_of(config, std::move(result)));
-      if (saved_outcome(entry) == Outcome::Ok || !failed_.insert(&source).second) return;
+      const bool passed = saved_outcome(entry) == Outcome::Ok;
+      if (passed && number >= kMostDetailedCases) abridge_case(entry);
+      if (passed || !failed_.insert(&source).second) return;
       examiner_.shrink(config, entry, std::max(kLeastShrinking, elapsed() / 10));
     });
   }
@@ -117,6 +120,10 @@ ExitStatus soak_command(const Invocation& invocation) {
   document["cases"] = soak.run();
   document["seconds"] = to_seconds(soak.elapsed());
   conclude_soak(document);
+  if (document["cases"].size() == kMostCases) {
+    document["notes"].push_back(
+        fmt::format("A soak ends after {} cases: make them longer.", kMostCases));
+  }
   publish({document}, soak_text(document), soak.steering());
   return status_of(document);
 }

@@ -52,8 +52,19 @@ std::string totals_table(const Json& cases) {
 
 }  // namespace
 
+void abridge_case(Json& entry) {
+  Json counts = Json::object();
+  for (const char* metric : kTotalledMetrics) counts[metric] = metric_of(entry, metric).value_or(0);
+  entry["metrics"] = counts;
+  entry["config"] = {{"workload", entry["workload"]}, {"seed", entry["seed"]}};
+  entry.erase("limits");
+  for (Json& drift : entry["drift"]) drift["points"].clear();
+}
+
 void conclude_soak(Json& document) {
-  const Json cases = document["cases"];
+  // Adding a key moves the others, so none is added while `cases` is in use.
+  document.update({{"outcome", ""}, {"verdict", ""}, {"notes", Json::array()}});
+  const Json& cases = document["cases"];
   Outcome worst = Outcome::Ok;
   std::map<std::string, unsigned> failures;
   for (const Json& entry : cases) {

@@ -6,6 +6,8 @@
 
 namespace evaclab {
 
+/// Keeps of a case only what the tables need.
+void abridge_case(Json& entry);
 /// Adds the outcome, the verdict and the notes to a document that has its cases.
 void conclude_soak(Json& document);
 /// What the terminal shows.

@@ -48,8 +48,9 @@ TEST(Soak, DrawsVerifiedCasesThatPassAndKeepsWhatIsGiven) {
 }
 
 TEST(Soak, DrawsThePluginsThatItIsGiven) {
-  const Json document = document_of("soak --simulate --cases 1 --ops 10 --plugin '" SCRIPTED_PLUGIN
-                                    "' --param cost=1us");
+  const Json document =
+      document_of("soak --simulate --cases 1 --ops 10 --heap 4m --plugin '" SCRIPTED_PLUGIN
+                  "' --param cost=1us");
   EXPECT_EQ(document["cases"][0]["workload"], "scripted");
 }
 
@@ -101,6 +102,13 @@ TEST(Soak, ALeakInTheHeapIsDrift) {
       "--param leak-rate=2",
       "drift", 1);
   EXPECT_THAT(failed["message"], HasSubstr("live size rose"));
+}
+
+TEST(Soak, DrawnCasesHuntForLeaks) {
+  failed_case(
+      "evaclab soak --duration 1m --cases 2 --simulate --workload churn --heap 16m --threads 1 "
+      "--rate 1000 --param allocation-rate=8 --param live=20 --param leak-rate=0.7",
+      "drift", 1);
 }
 
 TEST(Soak, NativeMemoryAndPausesAreWatchedToo) {
