@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/documents/saved.hpp"
 #include "harness/metrics/catalogue.hpp"
 #include "harness/metrics/limit.hpp"
 #include "harness/text/embedded.hpp"
@@ -31,13 +32,20 @@ std::string inlined(std::string_view extension, std::string_view open, std::stri
   return text;
 }
 
+/// Drops what grows with the job or names a local file.
+void erase_undrawn(Json& document) {
+  for (const char* key : {"cycles", "trials", kSourceKey}) document.erase(key);
+  if (!document.contains("arms")) return;
+  for (Json& arm : document["arms"]) {
+    if (!arm.contains("runs")) continue;
+    for (Json& run : arm["runs"]) erase_undrawn(run);
+  }
+}
+
 /// The document, and what the scripts cannot know about it.
 Json page_data(const Json& document) {
-  Json data = {{"simulated", document.value("simulated", false)}, {"document", Json::object()}};
-  for (const auto& [key, value] : document.items()) {
-    // These two grow with the job and are not drawn.
-    if (key != "cycles" && key != "trials") data["document"][key] = value;
-  }
+  Json data = {{"simulated", document.value("simulated", false)}, {"document", document}};
+  erase_undrawn(data["document"]);
   for (const Metric& metric : metric_catalogue()) {
     data["metrics"][metric.name] = {{"unit", name_of(metric.unit)}, {"meaning", metric.meaning}};
   }

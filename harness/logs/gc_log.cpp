@@ -75,7 +75,6 @@ class GcLog final : public RunListener {
     line(time, kReadTag,
          fmt::format("Trigger: {}{}{}{}", generation, trigger.rule,
                      trigger.reason.empty() ? "" : ": ", trigger.reason));
-    file_.flush();
   }
 
   void on_phase(const PhaseEvent& event) override {
@@ -90,7 +89,6 @@ class GcLog final : public RunListener {
     if (phase.shows_heap) text += " " + heap_change(event.before, event.after);
     text += fmt::format(" {:.3f}ms", to_milliseconds(event.end - event.start));
     cycle_line(event.cycle, event.end, phase.tag, text);
-    file_.flush();
   }
 
   void on_delay(const DelayEvent& event) override {
@@ -123,7 +121,6 @@ class GcLog final : public RunListener {
                  fmt::format("Tenuring threshold {}, promoted {}",
                              record.tenuring_threshold->count(), format_bytes(record.promoted())));
     }
-    file_.flush();
   }
 
   void on_sample(const Sample& /*sample*/) override { file_.flush(); }

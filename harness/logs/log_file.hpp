@@ -24,7 +24,8 @@ class LogFile {
   void append(std::string_view text) { pending_ += text; }
 
   /// Writes all that was printed, or else none of it, so that the file ends with a whole record.
-  /// Throws `UsageError` in that case.
+  /// Throws `UsageError` in that case. Logs call it at samples: a system call between two phases
+  /// would lengthen the cycle that they describe.
   void flush();
 
  private:

@@ -109,7 +109,6 @@ class TraceLog final : public RunListener {
                     record.promoted().count(), json_string(record.plan));
     if (record.failure) details += fmt::format(R"(,"cause":"{}")", name_of(record.failure->cause));
     span(track_of(record.kind), "cycle", name_of(record.kind), record.start, record.end, details);
-    file_.flush();
   }
 
   void on_sample(const Sample& sample) override {

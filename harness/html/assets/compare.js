@@ -20,13 +20,13 @@ function formatChange({ scale, metric }, value) {
 const formatInterval = (change) =>
   `${formatChange(change, change.low)} to ${formatChange(change, change.high)}`;
 
-/** A dot with a bar from `low` to `high`, on row `y`. An absent bound runs off the chart. */
+/** Draws a bar between each point's `bounds`. An unbounded one runs off the chart, faintly. */
 const intervalBackdrop = backdrop((context, x, y, { data, chartArea: area }) => {
   for (const dataset of data.datasets) {
-    context.fillStyle = dataset.borderColor;
     for (const { y: row, bounds } of dataset.data.filter((point) => point.bounds)) {
       const [left, right] = bounds.map((bound, side) =>
         (Number.isFinite(bound) ? x(bound) : [area.left, area.right][side]));
+      context.fillStyle = translucent(dataset.borderColor, bounds.every(Number.isFinite) ? 1 : 0.2);
       context.fillRect(left, y(row) - 1, right - left, 2);
     }
   }
