@@ -1,0 +1,1 @@
+evaclab_test(report_tests USES evaclab_program evaclab_test_support)

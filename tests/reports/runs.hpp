@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+// Arguments of runs whose reports have something to show.
+
+namespace evaclab::testing {
+
+inline const std::string kSmallCache = "--workload cache --heap 32m --param live=30 --threads 2";
+inline const std::string kRealRun = kSmallCache + " --rate 0 --ops 50000 --warmup 0s";
+inline const std::string kEndlessRun = kSmallCache + " --rate 20000 --duration 1h --warmup 0s";
+/// Has young and old cycles, promotion, pacing, stalls and degenerated cycles.
+inline const std::string kTroubledRun =
+    kSmallCache +
+    " --simulate --cores 4 --gc-threads 1 --rate 100000 --warmup 100ms "
+    "--duration 1200ms --pacing sleep --fault alloc-mark=0.02";
+
+}  // namespace evaclab::testing
