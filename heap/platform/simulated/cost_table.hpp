@@ -8,22 +8,22 @@
 namespace evaclab::platform {
 
 /// Simulated results compare only within one version.
-inline constexpr unsigned kCostTableVersion = 0;
+inline constexpr unsigned kCostTableVersion = 1;
 
 inline constexpr EnumMap<Cost, Ticks> kCostTable = {{
-    Ticks(2000),   // allocation
-    Ticks(400),    // word-allocated
-    Ticks(2000),   // load
-    Ticks(2000),   // store
-    Ticks(50000),  // slow-path
-    Ticks(8000),   // object-marked
-    Ticks(1500),   // slot-scanned
-    Ticks(20000),  // object-copied
-    Ticks(600),    // word-copied
-    Ticks(4000),   // object-walked
-    Ticks(1500),   // slot-updated
-    Ticks(20000),  // region-visited
-    Ticks(200),    // word-cleared
+    Ticks(430),    // allocation
+    Ticks(229),    // word-allocated
+    Ticks(15079),  // load
+    Ticks(608),    // store
+    Ticks(50376),  // slow-path
+    Ticks(6022),   // object-marked
+    Ticks(1077),   // slot-scanned
+    Ticks(25281),  // object-copied
+    Ticks(920),    // word-copied
+    Ticks(8352),   // object-walked
+    Ticks(1518),   // slot-updated
+    Ticks(18813),  // region-visited
+    Ticks(208),    // word-cleared
     Ticks(1000),   // compute
 }};
 

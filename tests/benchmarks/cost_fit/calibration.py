@@ -4,7 +4,9 @@ With one thread and the passive heuristic, a real run and a simulated one do the
 simulated run counts that work and the real one times it, for the mutator and the collector apart.
 """
 
+import math
 import statistics
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from runs import Run, run
@@ -45,9 +47,8 @@ COLLECTOR_GUESSES = {
     "region-visited": 20_000,
     "word-cleared": 200,
 }
-PULL_TO_GUESS = 0.02
-# No work is free: a loop of it would stop the simulated clock.
-LEAST_SHARE_OF_GUESS = 0.1
+PULL_TO_GUESS = 0.1
+DESCENT_STEPS = 2000
 PICOSECONDS = 1e12
 
 
@@ -77,24 +78,26 @@ def _measure(load: str, ops: int) -> Sample:
 
 
 def _fit(samples: list[Sample], seconds: list[float], guesses: dict[str, int]) -> dict[str, int]:
-    """Least squares of the relative errors, by coordinate descent on a factor for each guess."""
-    rows = [
-        {kind: sample.work[kind] * guess / (taken * PICOSECONDS) for kind, guess in guesses.items()}
-        for sample, taken in zip(samples, seconds)
-    ]
-    factors = dict.fromkeys(guesses, 1.0)
-    for _ in range(2000):
-        for kind in factors:
-            factors[kind] = 0
-            lacking = [1 - sum(row[other] * factors[other] for other in row) for row in rows]
-            wanted = sum(row[kind] * rest for row, rest in zip(rows, lacking)) + PULL_TO_GUESS
-            weight = sum(row[kind] ** 2 for row in rows) + PULL_TO_GUESS
-            factors[kind] = max(wanted / weight, LEAST_SHARE_OF_GUESS)
-    return {kind: round(guess * factors[kind]) for kind, guess in guesses.items()}
+    """Least squares of logarithms, so that half and double are equally wrong."""
+    logs = dict.fromkeys(guesses, 0.0)
+    for _ in range(DESCENT_STEPS):
+        costs = {kind: guess * math.exp(logs[kind]) for kind, guess in guesses.items()}
+        gradient = {kind: PULL_TO_GUESS * log for kind, log in logs.items()}
+        for sample, taken in zip(samples, seconds):
+            predicted = _picoseconds(sample, costs)
+            error = math.log(predicted / (taken * PICOSECONDS))
+            for kind, cost in costs.items():
+                gradient[kind] += error * sample.work[kind] * cost / predicted
+        logs = {kind: log - gradient[kind] / len(samples) for kind, log in logs.items()}
+    return {kind: round(guess * math.exp(logs[kind])) for kind, guess in guesses.items()}
+
+
+def _picoseconds(sample: Sample, costs: Mapping[str, float]) -> float:
+    return sum(sample.work[kind] * cost for kind, cost in costs.items())
 
 
 def _error(sample: Sample, costs: dict[str, int], seconds: float) -> float:
-    return sum(sample.work[kind] * cost for kind, cost in costs.items()) / PICOSECONDS / seconds - 1
+    return _picoseconds(sample, costs) / PICOSECONDS / seconds - 1
 
 
 def fitted_costs() -> dict[str, int]:
