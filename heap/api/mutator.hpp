@@ -193,10 +193,21 @@ class Mutator : public FastState {
     return bump_zeroed(header);
   }
 
+  [[gnu::always_inline]] static void clear(HeapWord* start, Words size) {
+    std::size_t words = size.count();
+    if (words == 1 || words == 2) {
+      start[0] = start[words - 1] = 0;
+      return;
+    }
+    // Hides the bound on the length, with which GCC would pick a slow string instruction.
+    asm("" : "+r"(words));
+    std::memset(start, 0, words * sizeof(HeapWord));
+  }
+
   [[gnu::always_inline]] Object* bump_zeroed(Header header) {
     HeapWord* const start = top;
     claim(start, header.size());
-    std::memset(start + 1, 0, to_bytes(header.size() - Words(1)).count());
+    clear(start + 1, header.size() - Words(1));
     Object::at(start)->set_header(header);
     return Object::at(start);
   }

@@ -131,6 +131,7 @@ struct CycleRecord {
   /// CPU time of workers, controller and assists, under the phase whose work it was.
   EnumMap<Phase, Duration> phase_cpu;
   HeapSnapshot before;
+  /// Before the generations are resized for the next cycle.
   HeapSnapshot after;
 
   std::uint64_t marked_objects = 0;

@@ -54,7 +54,7 @@ class RecoveryPolicy : public LearningPolicy {
  public:
   virtual Recovery on_failure(const FailureSnapshot& snapshot) const = 0;
   /// Asked after observing a degenerated cycle. The heap also upgrades if an allocation still
-  /// cannot be met, or if a copy failed in the pause.
+  /// cannot be met, or if a copy failed in the pause and `on_failure` does not continue.
   virtual bool upgrade_to_full() const = 0;
   /// Asked after observing a full cycle: whether they have become futile, so that the waiting
   /// allocations fail even though they would fit.
@@ -76,8 +76,8 @@ constexpr auto names_of(Pacing /*tag*/) { return enum_names("none", "sleep", "as
 class PacingPolicy {
  public:
   virtual ~PacingPolicy() = default;
-  /// A mutator beyond its allowance sleeps in steps of 1 ms for up to 10 ms, or runs GC steps for
-  /// up to 1 ms. Then it allocates anyway.
+  /// A mutator beyond its allowance sleeps in steps of 1 ms for up to 10 ms, or for up to 1 ms
+  /// runs GC steps and naps while there are none. Then it allocates anyway.
   virtual Pacing method() const = 0;
   /// What all mutators together may have allocated since the phase began; absent for no limit.
   virtual std::optional<Bytes> allowance(const PacingSnapshot& snapshot) const = 0;

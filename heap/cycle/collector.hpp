@@ -41,7 +41,7 @@ class Collector {
 
   bool is_generational() const { return settings.mode == Mode::Generational; }
   bool is_old_full(const HeapSnapshot& heap) const {
-    return is_generational() && heap.old.regions + RegionCount(1) >= carryover.old_limit;
+    return !heap.old.regions.is_zero() && heap.old.regions + RegionCount(1) >= carryover.old_limit;
   }
   /// These two take the space's lock.
   HeapSnapshot snapshot() const;

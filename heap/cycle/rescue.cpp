@@ -90,6 +90,7 @@ std::vector<CycleRecord> Rescue::carry_out(const Plan& plan, EvacuatingCycle* cy
   }
 
   std::vector<CycleRecord> records;
+  std::optional<std::string_view> upgrade;
   PhaseEvent pause =
       runner_.stop(cycle != nullptr ? cycle->record : CycleRecord{.kind = CycleKind::Full},
                    full ? Phase::Full : Phase::Degenerated);
@@ -99,7 +100,8 @@ std::vector<CycleRecord> Rescue::carry_out(const Plan& plan, EvacuatingCycle* cy
       give_way(*cycle);
     } else {
       pause.point = plan.failure.point;
-      full = !finish_degenerated(*cycle, pause.start);
+      upgrade = finish_degenerated(*cycle, pause.start);
+      full = upgrade.has_value();
       if (full) collector_.probes.reached(RarePath::UpgradeToFull);
     }
     pause.kind = cycle->record.kind;
@@ -107,8 +109,11 @@ std::vector<CycleRecord> Rescue::carry_out(const Plan& plan, EvacuatingCycle* cy
   }
   if (full) {
     // Mutators see one stop, so it is reported as one pause.
-    records.push_back(run_full(cycle != nullptr ? *cycle->record.failure : plan.failure,
-                               pause.point ? platform::now() : pause.start));
+    const Failure failure = cycle != nullptr ? *cycle->record.failure : plan.failure;
+    records.push_back(upgrade
+                          ? run_full(failure, {CycleKind::Full, "upgrade", std::string(*upgrade)},
+                                     platform::now())
+                          : run_full(failure, trigger_for(failure, CycleKind::Full), pause.start));
     pause.cycle = records.back().id;
     pause.kind = CycleKind::Full;
     pause.phase = Phase::Full;
@@ -130,7 +135,7 @@ void Rescue::give_way(EvacuatingCycle& cycle) {
   collector_.conclude(cycle.record);
 }
 
-bool Rescue::finish_degenerated(EvacuatingCycle& cycle, Instant start) {
+std::optional<std::string_view> Rescue::finish_degenerated(EvacuatingCycle& cycle, Instant start) {
   // Copies may have gone on failing until the mutators stopped.
   const std::optional<Plan> later = assess_copies(cycle);
   collector_.probes.reached(kDegenerationPaths[cycle.record.failure->point]);
@@ -142,21 +147,21 @@ bool Rescue::finish_degenerated(EvacuatingCycle& cycle, Instant start) {
   cycle.record.phase_times[Phase::Degenerated] = platform::now() - start;
   collector_.conclude(cycle.record);
 
-  const bool failed_again = collector_.evacuator.has_new_failure();
-  collector_.evacuator.forget_failures();
-  return !failed_again && !(later && later->recovery == Recovery::Full) &&
-         !collector_.policies.recovery->upgrade_to_full() &&
-         serve(stalls(), Urgency::Normal).empty();
+  if (assess_copies(cycle)) return "a copy failed in the degenerated pause";
+  if (later && later->recovery == Recovery::Full) return "another copy failed before the pause";
+  if (collector_.policies.recovery->upgrade_to_full()) return "degenerated cycles make no progress";
+  if (!serve(stalls(), Urgency::Normal).empty()) return "an allocation still does not fit";
+  return std::nullopt;
 }
 
-CycleRecord Rescue::run_full(const Failure& failure, Instant start) {
+CycleRecord Rescue::run_full(const Failure& failure, Trigger trigger, Instant start) {
   collector_.announce(Phase::Full, CycleKind::Full);
   std::vector<Errand*> waiting = stalls();
   std::vector<Words> sizes;
   sizes.reserve(waiting.size());
   for (const Errand* errand : waiting) sizes.push_back(errand->size);
 
-  FullCycle cycle(collector_, trigger_for(failure, CycleKind::Full), sizes);
+  FullCycle cycle(collector_, std::move(trigger), sizes);
   cycle.record.failure = failure;
   cycle.record.start = start;
   runner_.finish_stopped(cycle);

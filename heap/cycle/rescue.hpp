@@ -35,9 +35,10 @@ class Rescue {
   std::optional<Plan> assess_copies(EvacuatingCycle& cycle);
   Failure explain(const Errand& stall) const;
   Recovery recovery_for(const Failure& failure) const;
-  bool finish_degenerated(EvacuatingCycle& cycle, Instant start);
+  /// Returns why a full cycle must follow, if one must.
+  std::optional<std::string_view> finish_degenerated(EvacuatingCycle& cycle, Instant start);
   void give_way(EvacuatingCycle& cycle);
-  CycleRecord run_full(const Failure& failure, Instant start);
+  CycleRecord run_full(const Failure& failure, Trigger trigger, Instant start);
   /// Returns the errands that did not fit.
   std::vector<Errand*> serve(std::vector<Errand*> stalls, Urgency urgency);
   std::vector<Errand*> stalls() const { return collector_.requests.errands(Errand::Kind::Memory); }
