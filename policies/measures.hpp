@@ -10,6 +10,11 @@
 
 namespace evaclab {
 
+/// Work on less than this is timed mostly as overhead.
+inline constexpr Bytes kMeasurable = 64_KiB;
+/// Marking old and then updating it, against marking alone.
+inline constexpr double kOldWorkToMarking = 1.6;
+
 inline RegionCount total_regions(const HeapSnapshot& heap) {
   return heap.young.capacity + heap.old.capacity;
 }

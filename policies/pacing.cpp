@@ -13,8 +13,10 @@ constexpr double kSurcharge = 1.1;
 
 /// The part of a phase's share that may be allocated before any work is done.
 constexpr double kAdvance = 0.25;
-constexpr double kMarkShare = 0.75;
-constexpr double kLargestShare = 0.9;
+constexpr double kMarkShare = 0.6;
+constexpr double kLargestShare = 0.75;
+/// Of what the share leaves, the most that work beyond the expected can add.
+constexpr double kOverrun = 0.4;
 
 /// Old marking frees nothing that a mutator is waiting for.
 bool is_paced(const PacingSnapshot& snapshot) {
@@ -57,7 +59,7 @@ std::optional<Bytes> AssistPacing::allowance(const PacingSnapshot& snapshot) con
   const double progress = snapshot.work_done / (expected + Bytes(1));
   const double share = share_of_phase(snapshot);
   const double spent = progress <= 1 ? share * (kAdvance + (1 - kAdvance) * progress)
-                                     : kLargestShare - (kLargestShare - share) / progress;
+                                     : share + (1 - share) * kOverrun * (1 - 1 / progress);
   return snapshot.heap.mutator_available.scaled(spent);
 }
 

@@ -1,6 +1,7 @@
 #include "policies/sizing.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "policies/shares.hpp"
 
@@ -9,9 +10,16 @@ namespace {
 
 /// Promotion may take this many young reserves: JDK 25 lets old have 75% of all copying.
 constexpr unsigned kPromotionToYoungReserve = 3;
-/// How much more a cycle that its budget held back is taken to have wanted.
-constexpr double kUnmetDemand = 1.5;
-constexpr Percent kLargestReserve{40};
+/// Of the free space. Room to copy into must be there before a new live set shows the need for it.
+constexpr Percent kSmallestReserve{15};
+constexpr double kFirstGuessOfCopyRatio = 0.5;
+constexpr double kHighestCopyRatio = 2;
+
+/// The more of the heap is uncollected garbage, the more of the free space goes to copying. At a
+/// set share, a cycle might free no more than it was given, and the heap would never recover.
+Percent largest_reserve(Bytes free, Bytes garbage) {
+  return Percent{std::lerp(45.0, 85.0, garbage / (garbage + free + Bytes(1)))};
+}
 
 }  // namespace
 
@@ -20,14 +28,22 @@ void GenerationSizer::observe(const CycleRecord& cycle) {
   const Bytes allocated = cycle.after.allocated.minus_or_zero(allocated_);
   allocated_ = cycle.after.allocated;
   last_resort_.reset();
+  uncollected_.reset();
+  young_live_ = cycle.marked[Generation::Young].minus_or_zero(cycle.promoted());
   if (cycle.kind == CycleKind::Full) {
     last_resort_ = cycle.failure ? cycle.failure->size : Bytes();
     return;
   }
   const Balance& promotion = cycle.budgets[Account::Promotion];
   promotion_demand_ = promotion.copied + promotion.failed_bytes;
-  const double copied = cycle.collected_live[Generation::Young] / (allocated + Bytes(1));
-  copy_ratio_.add(std::min(1.0, cycle.limited_by_budget ? copied * kUnmetDemand : copied));
+  const Bytes copied =
+      cycle.kind == CycleKind::Global ? cycle.evacuated() : cycle.collected_live[Generation::Young];
+  copy_ratio_.add(std::min(copied / (allocated + Bytes(1)), kHighestCopyRatio));
+  if (!cycle.limited_by_budget) return;
+  const Bytes old_live =
+      cycle.kind == CycleKind::Global ? cycle.marked[Generation::Old] : cycle.before.old.used;
+  uncollected_ = (cycle.after.young.used + cycle.after.old.used)
+                     .minus_or_zero(cycle.marked[Generation::Young] + old_live);
 }
 
 SizingPlan GenerationSizer::plan(const SizingSnapshot& snapshot) const {
@@ -46,7 +62,9 @@ SizingPlan GenerationSizer::plan(const SizingSnapshot& snapshot) const {
     reserve =
         std::min(reserve, region * (region.floor(young_free.minus_or_zero(*last_resort_)) / 2));
   }
-  return {.old_capacity = old, .evacuation_reserve = reserve};
+  return {.old_capacity = old,
+          .evacuation_reserve = reserve,
+          .old_limit = old_share(settings_, heap).minus_or_zero(compaction_floor(settings_, heap))};
 }
 
 RegionCount GenerationSizer::old_capacity(const SizingSnapshot& snapshot) const {
@@ -55,6 +73,11 @@ RegionCount GenerationSizer::old_capacity(const SizingSnapshot& snapshot) const 
   RegionCount capacity = old_share(settings_, heap);
   if (settings_.generation_sizing == GenerationSizing::Adaptive) {
     capacity = std::min(capacity, heap.old.regions + room_for_old_work(snapshot));
+  }
+  // Live data beyond young's share, such as a huge array, must not leave mutators without room.
+  const RegionCount share = total_regions(heap) - old_share(settings_, heap);
+  if (const RegionCount live = heap.region_size.ceil(young_live_); live >= share) {
+    capacity = std::min(capacity, total_regions(heap).minus_or_zero(live + share / 2));
   }
   if (last_resort_) {
     // Only the heap as a whole may be too small, so young gets the room that it needs.
@@ -81,12 +104,15 @@ RegionCount GenerationSizer::room_for_old_work(const SizingSnapshot& snapshot) c
 
 /// Splits the free space so that what mutators allocate in one part can be copied into the other.
 Bytes GenerationSizer::reserve_for_demand(const SizingSnapshot& snapshot, Bytes young_free) const {
+  const Bytes largest = largest_reserve(young_free, uncollected_.value_or(Bytes())).of(young_free);
+  if (uncollected_) return largest;
   const bool shared = settings_.generation_sizing == GenerationSizing::Adaptive;
   const Bytes mixed =
       shared ? snapshot.old.candidates_live.scaled(settings_.waste(Account::Old)) : Bytes();
-  const double cost = copy_ratio_.upper_bound(1) * settings_.evac_waste;
+  const double cost = (copy_ratio_.empty() ? kFirstGuessOfCopyRatio : copy_ratio_.upper_bound(1)) *
+                      settings_.evac_waste;
   const Bytes young = young_free.minus_or_zero(mixed).scaled(cost / (1 + cost));
-  return std::min(mixed + young, kLargestReserve.of(young_free));
+  return std::clamp(mixed + young, kSmallestReserve.of(young_free), largest);
 }
 
 RegionCount GenerationSizer::tenured_by_compaction(const CompactionSnapshot& snapshot) const {

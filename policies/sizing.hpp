@@ -24,11 +24,14 @@ class GenerationSizer final : public SizingPolicy {
   Mode mode_;
   /// Present after a full cycle: the request that young must now be able to meet.
   std::optional<Bytes> last_resort_;
+  Bytes young_live_;
   /// What the latest cycle promoted by copying, or tried to.
   Bytes promotion_demand_;
   /// Young bytes worth copying for each byte allocated.
   DecayedAverage copy_ratio_;
   Bytes allocated_;
+  /// Present after a cycle that its budget held back: the garbage that it left.
+  std::optional<Bytes> uncollected_;
 };
 
 }  // namespace evaclab

@@ -9,9 +9,18 @@ namespace {
 
 /// Not worth copying even when memory is short.
 constexpr Percent kIgnoredGarbage{5};
+/// Of the live bytes that update-refs would have to visit for its sake.
+constexpr Percent kNegligibleGain{2};
 
 bool is_sparse(const RegionSnapshot& region, RegionSize size, const PolicySettings& settings) {
   return reclaimable(region, size) >= settings.old_garbage_threshold.of(size.bytes());
+}
+
+/// Only demand reserves weigh the gain against the work.
+bool is_negligible(std::span<const RegionSnapshot> candidates, Bytes to_update, RegionSize size,
+                   const PolicySettings& settings) {
+  const Bytes gain = size * RegionCount(candidates.size()) - live_in(candidates);
+  return settings.reserve_sizing == ReserveSizing::Demand && gain < kNegligibleGain.of(to_update);
 }
 
 bool promotes_in_place(const RegionSnapshot& region, RegionSize size,
@@ -69,6 +78,7 @@ RegionList sparse_old_regions(std::span<const RegionSnapshot> regions, RegionSiz
     return region.generation == Generation::Old && !region.humongous &&
            is_sparse(region, size, settings);
   });
+  if (is_negligible(sparse, live_in(regions), size, settings)) return {};
   sort_by_live(sparse);
   return sparse;
 }
@@ -92,7 +102,7 @@ Candidates find_candidates(const EvacuationSnapshot& snapshot, const PolicySetti
       found.humongous.push_back(region);
     } else if (!promotes_in_place(region, size, settings)) {
       aged.push_back(region);
-    } else if (!snapshot.old_marking) {
+    } else {
       found.in_place.push_back(region);
     }
   }
@@ -103,7 +113,11 @@ Candidates find_candidates(const EvacuationSnapshot& snapshot, const PolicySetti
   sort_by_live(young);
   keep_worthwhile(young, snapshot.heap, settings);
 
-  found.shortcut = aged.empty() && old.empty() && immediate_garbage_suffices(snapshot, settings);
+  found.shortcut =
+      aged.empty() && old.empty() &&
+      (immediate_garbage_suffices(snapshot, settings) ||
+       is_negligible(young, std::min(live_in(snapshot.regions), snapshot.heap.young.available),
+                     size, settings));
   if (found.shortcut) young.clear();
   return found;
 }

@@ -32,7 +32,7 @@ struct Candidates {
   /// To relabel as old.
   RegionList in_place;
   RegionList humongous;
-  /// Regions without live data held so much of the garbage that the rest is left for later.
+  /// Evacuation would add so little to what dead regions have freed that it is left for later.
   bool shortcut = false;
 };
 

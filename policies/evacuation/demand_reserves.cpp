@@ -7,7 +7,7 @@ namespace evaclab {
 namespace {
 
 /// Of the space that mutators have at final mark, what they keep for the rest of the cycle.
-constexpr Percent kRunway{50};
+constexpr Percent kRunway{90};
 
 class DemandSelector {
  public:

@@ -51,7 +51,7 @@ std::string describe(const Candidates& candidates, const Selection& selection,
   };
   const std::string evacuation =
       candidates.shortcut
-          ? "immediate garbage suffices"
+          ? "too little garbage outside dead regions to evacuate"
           : fmt::format("evacuate {} young, {} aged and {} old regions", part(Account::Young),
                         part(Account::Promotion), part(Account::Old));
   return in_place == 0 ? evacuation : fmt::format("{}; promote {} in place", evacuation, in_place);

@@ -9,8 +9,6 @@ namespace {
 
 /// Censuses for which a survival rate is believed after it was last measured.
 constexpr std::uint64_t kMemory = 64;
-/// Less than this is timed mostly as overhead.
-constexpr Bytes kMeasurable = 64_KiB;
 
 }  // namespace
 
@@ -25,7 +23,7 @@ void CostTenuring::observe(const CycleRecord& cycle) {
     threshold_ = *cycle.tenuring_threshold;
   }
   if (is_young_or_mixed(cycle.kind)) learn_costs(cycle);
-  if (marked_old(cycle)) learn_old_deaths(cycle);
+  if (marked_old(cycle)) learn_from_old(cycle);
   promoted_ += cycle.promoted();
   // A full cycle tenures whatever the age, so the next census cannot be compared with the last.
   if (cycle.kind == CycleKind::Full) threshold_ = Age();
@@ -56,8 +54,11 @@ void CostTenuring::learn_costs(const CycleRecord& cycle) {
   }
 }
 
-void CostTenuring::learn_old_deaths(const CycleRecord& cycle) {
+void CostTenuring::learn_from_old(const CycleRecord& cycle) {
   const Bytes live = cycle.marked[Generation::Old];
+  const Bytes marked = live + cycle.marked[Generation::Young];
+  if (marked >= kMeasurable)
+    old_mark_cost_.add(to_seconds(cycle.phase_cpu[Phase::Mark]) / marked.as_double());
   // What the first marking finds is the program's start-up, which says little about the rest.
   if (!old_live_.is_zero() && promoted_ >= kMeasurable) {
     later_deaths_.add(std::min(1.0, (old_live_ + promoted_).minus_or_zero(live) / promoted_));
@@ -77,12 +78,14 @@ double CostTenuring::keeping_cost() const {
   return trace_cost_.mean() + copied_share_.mean() * copy_cost_.mean();
 }
 
-/// Old is traced once for each half of the free space that promotions fill. That garbage also
+/// Old is traced once for each third of the free space that promotions fill. That garbage also
 /// makes young cycles more frequent, which at the best interval costs as much again.
 double CostTenuring::promotion_cost(const HeapSnapshot& heap) const {
   const Bytes live = old_live_.is_zero() ? heap.old.used : old_live_;
   const Bytes free = heap.capacity().minus_or_zero(live) + heap.region_size.bytes();
-  const double tracing = 2 * trace_cost_.mean() * (live / (free / 2));
+  const double per_live_byte =
+      old_mark_cost_.empty() ? trace_cost_.mean() : old_mark_cost_.mean() * kOldWorkToMarking;
+  const double tracing = 2 * per_live_byte * (live / (free / 3));
   const double compaction = copy_cost_.mean() * (live / free);
   return (later_deaths_.empty() ? 1 : later_deaths_.mean()) * (tracing + compaction);
 }

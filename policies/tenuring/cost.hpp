@@ -27,7 +27,7 @@ class CostTenuring final : public TenuringPolicy {
 
   void learn_survival(const Census& census);
   void learn_costs(const CycleRecord& cycle);
-  void learn_old_deaths(const CycleRecord& cycle);
+  void learn_from_old(const CycleRecord& cycle);
   double survival_to(Age age) const;
   double keeping_cost() const;
   double promotion_cost(const HeapSnapshot& heap) const;
@@ -44,6 +44,7 @@ class CostTenuring final : public TenuringPolicy {
   /// CPU seconds for a byte.
   DecayedAverage trace_cost_;
   DecayedAverage copy_cost_;
+  DecayedAverage old_mark_cost_;
   /// Of the young bytes that a cycle marks.
   DecayedAverage copied_share_;
 

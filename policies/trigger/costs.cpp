@@ -9,59 +9,81 @@ namespace {
 
 /// Assists make up for a late start, so the margins can be thin.
 constexpr double kRunwayMargin = 1.4;
+/// Starting earlier than this only makes cycles free less: what they see allocated stays live.
+constexpr Percent kLongestRunway{40};
+/// Cycles of promotion that pass between the decision to mark old and the space that it yields.
+constexpr unsigned kOldLag = 2;
+
 constexpr Percent kLeastRunway{4};
-constexpr Percent kFirstRunway{50};
-constexpr Bytes kWorthTiming = 64_KiB;
 
 }  // namespace
+
+void CostTrigger::sample(const TriggerSnapshot& snapshot) {
+  rate_.sample(snapshot);
+  if (!mutator_space_) mutator_space_ = snapshot.heap.mutator_available;
+}
 
 void CostTrigger::observe(const CycleRecord& cycle) {
   if (cycle.abandoned) return;
   const Bytes marked = cycle.marked[Generation::Young] + cycle.marked[Generation::Old];
-  if (cycle.kind != CycleKind::Full && marked >= kWorthTiming) {
+  if (cycle.kind != CycleKind::Full && marked >= kMeasurable) {
     mark_cost_.add(to_seconds(cycle.phase_cpu[Phase::Mark]) / marked.as_double());
   }
   if (cycle.kind != CycleKind::Old) {
+    mutator_space_.reset();
     free_ = cycle.after.region_size * empty_regions(cycle.after);
     if (cycle.kind != CycleKind::Full) cycle_time_.add(to_seconds(cycle.end - cycle.start));
   }
-  if (marked_old(cycle)) {
-    old_growth_ = Bytes();
+  if (!marked_old(cycle)) {
+    const Duration fixed_cost = cpu_of(cycle) - cycle.phase_cpu[Phase::Evacuate];
+    crowding_cost_ += to_seconds(fixed_cost) * (old_growth_ / (old_growth_ + free_ + Bytes(1)));
+  } else {
+    old_growth_ = cycle.limited_by_budget ? old_growth_ / 2 : Bytes();
     crowding_cost_ = 0;
-    return;
   }
-  const Duration fixed_cost = cpu_of(cycle) - cycle.phase_cpu[Phase::Evacuate];
-  crowding_cost_ += to_seconds(fixed_cost) * (old_growth_ / (old_growth_ + free_ + Bytes(1)));
-  old_growth_ += cycle.promoted() + cycle.garbage_promoted_in_place;
+  if (cycle.kind == CycleKind::Old) return;
+  // What more than doubles old at once is a new live set, not garbage in the making.
+  const bool fresh = cycle.kind == CycleKind::Full || cycle.promoted() > cycle.before.old.used;
+  latest_growth_ = fresh ? Bytes() : cycle.promoted() + cycle.garbage_promoted_in_place;
+  old_growth_ += latest_growth_;
 }
 
 Verdict CostTrigger::decide(const TriggerSnapshot& snapshot) const {
   const HeapSnapshot& heap = snapshot.heap;
-  const double seconds = cycle_time_.upper_bound(1);
-  const Bytes needed = runway(heap, seconds);
+  const Bytes needed = runway(heap);
   if (heap.mutator_available > needed) return {};
-  if (snapshot.old.state == OldState::Idle && old_is_due(heap)) {
-    return start(CycleKind::Old, "old-cost", "old grew by {:.1f} MiB, which has cost {:.1f} ms",
-                 to_mebibytes(old_growth_), crowding_cost_ * 1000);
-  }
+  if (Verdict verdict = collect_old(snapshot)) return verdict;
   return start(CycleKind::Young, "runway", "a {:.1f} ms cycle needs {:.1f} MiB of {:.1f} MiB free",
-               seconds * 1000, to_mebibytes(needed), to_mebibytes(heap.mutator_available));
+               cycle_time_.upper_bound(1) * 1000, to_mebibytes(needed),
+               to_mebibytes(heap.mutator_available));
 }
 
-bool CostTrigger::old_is_due(const HeapSnapshot& heap) const {
-  if (heap.old.used.is_zero()) return false;
-  return old_growth_ > free_ || crowding_cost_ > old_marking_seconds(heap);
+Verdict CostTrigger::collect_old(const TriggerSnapshot& snapshot) const {
+  const Bytes in_old = snapshot.heap.old.used;
+  const double marking = mark_cost_.mean() * in_old.as_double();
+  const bool due = old_growth_ + latest_growth_ * kOldLag > free_ ||
+                   crowding_cost_ > marking * kOldWorkToMarking;
+  if (in_old.is_zero() || !due) return {};
+
+  // Old is marked in the gaps between young cycles, so there must be a gap.
+  const bool hurried = allocation_in(marking + cycle_time_.mean()) > mutator_space_;
+  if (snapshot.old.state == OldState::Marking && !hurried) return {};
+  // Candidates that still wait are out of date, and mixed cycles have not kept up.
+  const bool global = hurried || snapshot.old.state == OldState::Evacuating;
+  return start(global ? CycleKind::Global : CycleKind::Old, "old-cost",
+               "old grew by {:.1f} MiB, which has cost {:.1f} ms; marking it takes {:.1f} ms",
+               to_mebibytes(old_growth_), crowding_cost_ * 1000, marking * 1000);
 }
 
-double CostTrigger::old_marking_seconds(const HeapSnapshot& heap) const {
-  return mark_cost_.mean() * heap.old.used.as_double();
+Bytes CostTrigger::allocation_in(double seconds) const {
+  return Bytes(1).scaled(std::max(rate_.upper_bound(1), rate_.latest()) * seconds * kRunwayMargin);
 }
 
-Bytes CostTrigger::runway(const HeapSnapshot& heap, double seconds) const {
-  if (cycle_time_.empty()) return kFirstRunway.of(young_capacity(heap));
-  const double rate = std::max(rate_.upper_bound(1), rate_.latest());
-  return Bytes(1).scaled(rate * seconds * kRunwayMargin) + kLeastRunway.of(free_) +
-         heap.region_size.bytes();
+Bytes CostTrigger::runway(const HeapSnapshot& heap) const {
+  const Bytes longest = kLongestRunway.of(mutator_space_.value_or(heap.mutator_available));
+  if (cycle_time_.empty()) return longest;
+  return std::min(longest, allocation_in(cycle_time_.upper_bound(1)) + kLeastRunway.of(free_) +
+                               heap.region_size.bytes());
 }
 
 }  // namespace evaclab

@@ -9,14 +9,15 @@ namespace evaclab {
 /// that its growth has added cost as much as marking it would.
 class CostTrigger final : public TriggerPolicy {
  public:
-  void sample(const TriggerSnapshot& snapshot) override { rate_.sample(snapshot); }
+  void sample(const TriggerSnapshot& snapshot) override;
   void observe(const CycleRecord& cycle) override;
   Verdict decide(const TriggerSnapshot& snapshot) const override;
 
  private:
-  bool old_is_due(const HeapSnapshot& heap) const;
-  double old_marking_seconds(const HeapSnapshot& heap) const;
-  Bytes runway(const HeapSnapshot& heap, double seconds) const;
+  Verdict collect_old(const TriggerSnapshot& snapshot) const;
+  /// What mutators would allocate in that time, with a margin.
+  Bytes allocation_in(double seconds) const;
+  Bytes runway(const HeapSnapshot& heap) const;
 
   AllocationRate rate_;
   /// Wall seconds of the cycles that free memory.
@@ -27,8 +28,11 @@ class CostTrigger final : public TriggerPolicy {
   /// were needed only because that space was missing.
   Bytes old_growth_;
   double crowding_cost_ = 0;
-  /// What the latest cycle left free.
+  /// What the latest cycle added to old, and left free.
+  Bytes latest_growth_;
   Bytes free_;
+  /// The part of that which mutators were given.
+  std::optional<Bytes> mutator_space_;
 };
 
 }  // namespace evaclab

@@ -82,9 +82,6 @@ TEST(Planner, PromotesAgedRegionsInThreeWays) {
   EXPECT_THAT(plan.collection_set, IsEmpty());
   EXPECT_THAT(plan.promote_in_place, ElementsAre(dense, sparse));
   EXPECT_TRUE(plan.promote_in_pause);
-
-  marked.old_marking = true;
-  EXPECT_THAT(marked.plan().promote_in_place, IsEmpty());
 }
 
 TEST(Planner, PromotesAnAgedHumongousObjectEvenInACycleThatSkipsEvacuation) {

@@ -45,6 +45,16 @@ TEST(Sizing, AfterAFullCycleYoungCanMeetARequestLargerThanItsShare) {
             regions(500) + plan.evacuation_reserve);
 }
 
+TEST(Sizing, YoungKeepsRoomBeyondLiveDataThatExceedsItsShare) {
+  const Policies policies = policies_with({});
+  CycleRecord cycle;
+  cycle.marked[Generation::Young] = regions(400);
+  policies.sizing->observe(cycle);
+  EXPECT_EQ(sizes(policies, 400, 0).old_capacity, RegionCount(900 - 400 - 150));
+  policies.sizing->observe({});
+  EXPECT_EQ(sizes(policies, 0, 400).old_capacity, RegionCount(600));
+}
+
 TEST(Sizing, ADemandReserveFollowsWhatWasCopied) {
   const auto reserve_after_copying = [](double live) {
     const Policies policies = policies_with(settings_of(Preset::Tuned));
@@ -53,7 +63,7 @@ TEST(Sizing, ADemandReserveFollowsWhatWasCopied) {
     policies.sizing->observe(cycle);
     return sizes(policies, 100, 200).evacuation_reserve;
   };
-  EXPECT_LT(reserve_after_copying(1), regions(20));
+  EXPECT_EQ(reserve_after_copying(1), regions(90));
   EXPECT_GT(reserve_after_copying(200), regions(150));
 }
 
