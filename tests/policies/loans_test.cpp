@@ -2,17 +2,17 @@
 
 #include <deque>
 
+#include "heap/api/parked.hpp"
 #include "heap/base/random.hpp"
+#include "heap/cycle/rescue.hpp"
 #include "tests/heap/lists.hpp"
 #include "tests/policies/heaps.hpp"
 
 namespace evaclab::test {
 namespace {
 
-enum class Ending { Concurrent, Degenerated, DegeneratedThenFull };
-constexpr auto names_of(Ending /*tag*/) {
-  return enum_names("concurrent", "degenerated", "degenerated, then full");
-}
+enum class Ending { Concurrent, Degenerated, Full };
+constexpr auto names_of(Ending /*tag*/) { return enum_names("concurrent", "degenerated", "full"); }
 
 /// A real heap whose mutator replaces lists at random, also with memory that old has lent.
 class Borrower {
@@ -37,18 +37,15 @@ class Borrower {
     const RegionSize region = stepped_.heap.settings().region_size;
     EXPECT_EQ(old().capacity + region.floor(cycle.record.loan), old_capacity);
     mutate(0.5);
-    if (ending != Ending::Concurrent) cycle.degenerate();
-    const CycleRecord record = stepped_.finish(cycle);
-    // Taken before the generations are resized.
-    EXPECT_EQ(record.after.old.capacity, old_capacity);
-    if (ending == Ending::DegeneratedThenFull) {
-      EXPECT_EQ(stepped_.compact().after.old.capacity, old_capacity);
+    for (const CycleRecord& record : finish(cycle, ending)) {
+      // Taken before the generations are resized.
+      EXPECT_EQ(record.after.old.capacity, old_capacity);
     }
     EXPECT_EQ(stepped_.collector.space.ledger.loan(), RegionCount());
     for (const Rooted<Node>& list : lists_) {
       EXPECT_TRUE(!list || is_list(stepped_.mutator, list, kLength));
     }
-    return record.loan;
+    return cycle.record.loan;
   }
 
  private:
@@ -69,6 +66,14 @@ class Borrower {
     settings.evac_reserve = Percent{5 + 30 * random.fraction()};
     settings.reserve_sizing = all_of<ReserveSizing>()[random.below(2)];
     return settings;
+  }
+
+  std::vector<CycleRecord> finish(EvacuatingCycle& cycle, Ending ending) {
+    if (ending == Ending::Concurrent) return {stepped_.finish(cycle)};
+    const Parked parked(stepped_.mutator);
+    PhaseRunner runner(stepped_.collector);
+    const Recovery recovery = ending == Ending::Full ? Recovery::Full : Recovery::Degenerate;
+    return Rescue(stepped_.collector, runner).carry_out({.recovery = recovery}, &cycle);
   }
 
   GenerationSnapshot old() const { return stepped_.collector.snapshot().old; }
