@@ -6,6 +6,10 @@ include(${CMAKE_CURRENT_LIST_DIR}/package/add_plugin.cmake)
 set(EVACLAB_STAGED_HEADERS ${PROJECT_BINARY_DIR}/plugin_api/headers)
 set(EVACLAB_DIGEST_HEADER ${PROJECT_BINARY_DIR}/plugin_api/digest/evaclab_header_digest.hpp)
 
+# Where a loop happens to fall in a cache line changes its speed by a few percent. With this, a
+# workload's loops fall alike in the program and in a plugin.
+set(EVACLAB_WORKLOAD_OPTIONS -falign-functions=64)
+
 block()
   set(script ${CMAKE_CURRENT_LIST_DIR}/package/stage_headers.cmake)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS heap/*.hpp mutators/*.hpp)
@@ -28,6 +32,7 @@ block()
     target_include_directories(${api} INTERFACE
       $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${digest_folder}>
       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/evaclab>)
+    target_compile_options(${api} INTERFACE ${EVACLAB_WORKLOAD_OPTIONS})
     if(platform STREQUAL simulated)
       target_compile_definitions(${api} INTERFACE EVACLAB_SIMULATED)
     endif()
