@@ -57,7 +57,8 @@ void Controller::take_turn() {
     if (collector_.settings.mode != Mode::None) {
       run_cycle({CycleKind::Global, "explicit", "a mutator asked for it"});
     }
-    for (Errand* errand : asking) requests_.answer(*errand, true);
+    requests_.answer(asking, true);
+    requests_.deliver_answers();
   } else if (auto trigger = preempting_ ? std::exchange(preempting_, {}) : poll_trigger()) {
     run_cycle(*std::move(trigger));
   } else if (old_cycle_) {
@@ -141,7 +142,8 @@ void Controller::measure_live() {
     collector_.world.stop();
     errand->live = reachable_size(collector_.space, collector_.world);
     collector_.world.resume();
-    requests_.answer(*errand, true);
+    requests_.answer({&errand, 1}, true);
+    requests_.deliver_answers();
   }
 }
 

@@ -8,10 +8,11 @@ namespace evaclab {
 bool Requests::submit(Errand& errand) {
   platform::Lock lock(mutex_);
   errands_.push_back(&errand);
-  recount();
+  errand_count_.fetch_add(1);
+  if (errand.kind == Errand::Kind::Memory) stalls_.fetch_add(1);
   submitted_.notify_one();
-  while (!errand.granted) errand.answered.wait(lock);
-  return *errand.granted;
+  while (!errand.delivered) errand.delivery.wait(lock);
+  return errand.granted;
 }
 
 void Requests::note_allocation(Bytes allocated) {
@@ -39,12 +40,26 @@ std::vector<Errand*> Requests::errands(Errand::Kind kind) const {
   return found;
 }
 
-void Requests::answer(Errand& errand, bool granted) {
+void Requests::answer(std::span<Errand* const> errands, bool granted) {
+  if (errands.empty()) return;
   const platform::Lock lock(mutex_);
-  errand.granted = granted;
-  std::erase(errands_, &errand);
-  recount();
-  errand.answered.notify_one();
+  for (Errand* errand : errands) {
+    errand->answered = true;
+    errand->granted = granted;
+    answered_.push_back(errand);
+    if (errand->kind == Errand::Kind::Memory) stalls_.fetch_sub(1);
+  }
+  std::erase_if(errands_, [](const Errand* errand) { return errand->answered; });
+  errand_count_.store(errands_.size());
+}
+
+void Requests::deliver_answers() {
+  const platform::Lock lock(mutex_);
+  for (Errand* errand : answered_) {
+    errand->delivered = true;
+    errand->delivery.notify_one();
+  }
+  answered_.clear();
 }
 
 void Requests::wake_at(Bytes allocated) {
@@ -57,12 +72,6 @@ void Requests::wait_until(Instant deadline) {
   while (!has_errands() && !was_woken() && !is_closed() && platform::now() < deadline) {
     submitted_.wait_until(lock, deadline);
   }
-}
-
-void Requests::recount() {
-  errand_count_.store(errands_.size());
-  stalls_.store(
-      static_cast<std::size_t>(std::ranges::count(errands_, Errand::Kind::Memory, &Errand::kind)));
 }
 
 }  // namespace evaclab

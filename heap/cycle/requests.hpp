@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "heap/threads/mutator_thread.hpp"
@@ -19,10 +19,12 @@ struct Errand {
   /// The allocation was made to fail, and counts as failed until the collector has reacted.
   bool injected = false;
 
-  /// The answers.
-  std::optional<bool> granted;
+  /// The answers. `answered` errands no longer wait for the controller.
+  bool answered = false;
+  bool granted = false;
   Bytes live;
-  platform::Condition answered;
+  bool delivered = false;
+  platform::Condition delivery;
 };
 
 /// The controller's inbox.
@@ -40,8 +42,9 @@ class Requests {
   bool has_errands() const { return errand_count_.load() > 0; }
   bool was_woken() const { return woken_.load(); }
   std::vector<Errand*> errands(Errand::Kind kind) const;
-  /// The errand may be gone as soon as this returns.
-  void answer(Errand& errand, bool granted);
+  void answer(std::span<Errand* const> errands, bool granted);
+  /// Wakes the threads that have an answer. In a pause they would only take the workers' cores.
+  void deliver_answers();
 
   void wake_at(Bytes allocated);
   /// Returns early for an errand, a wake-up or `close`.
@@ -50,12 +53,11 @@ class Requests {
  private:
   static constexpr Bytes kNever{~std::uint64_t{0}};
 
-  void recount();
-
   mutable platform::Mutex mutex_;
   platform::Condition submitted_;
 
   std::vector<Errand*> errands_;
+  std::vector<Errand*> answered_;
   platform::Atomic<std::size_t> errand_count_{0};
   platform::Atomic<std::size_t> stalls_{0};
   platform::Atomic<Bytes> wake_at_{kNever};

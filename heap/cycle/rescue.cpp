@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "heap/cycle/allocator.hpp"
 #include "heap/cycle/full_cycle.hpp"
@@ -31,11 +32,10 @@ std::optional<Rescue::Plan> Rescue::assess(EvacuatingCycle* cycle) {
   std::vector<Errand*> waiting = stalls();
   const auto injected = std::ranges::find_if(waiting, &Errand::injected);
   waiting = injected != waiting.end() ? std::vector{*injected} : serve(waiting, Urgency::Normal);
+  if (collector_.settings.mode == Mode::None)
+    collector_.requests.answer(std::exchange(waiting, {}), false);
+  collector_.requests.deliver_answers();
   if (waiting.empty()) return std::nullopt;
-  if (collector_.settings.mode == Mode::None) {
-    for (Errand* errand : waiting) collector_.requests.answer(*errand, false);
-    return std::nullopt;
-  }
 
   Failure failure = explain(*waiting.front());
   if (cycle != nullptr) failure.point = degeneration_point(cycle->phase());
@@ -119,6 +119,7 @@ std::vector<CycleRecord> Rescue::carry_out(const Plan& plan, EvacuatingCycle* cy
     pause.phase = Phase::Full;
   }
   runner_.resume(pause);
+  collector_.requests.deliver_answers();
   if (full) collector_.sink.on_trigger(pause.cycle, pause.start, records.back().trigger);
   runner_.publish(pause);
   return records;
@@ -171,21 +172,20 @@ CycleRecord Rescue::run_full(const Failure& failure, Trigger trigger, Instant st
 
   if (!collector_.policies.recovery->out_of_memory()) waiting = serve(waiting, Urgency::LastResort);
   // If some fitted, the others get another collection: what was served may be garbage by then.
-  if (waiting.size() == sizes.size()) {
-    for (Errand* errand : waiting) collector_.requests.answer(*errand, false);
-  }
+  if (waiting.size() == sizes.size()) collector_.requests.answer(waiting, false);
   return cycle.record;
 }
 
 std::vector<Errand*> Rescue::serve(std::vector<Errand*> stalls, Urgency urgency) {
   // Largest first, so that small ones do not split the gap that a humongous one needs.
   std::ranges::stable_sort(stalls, std::greater(), &Errand::size);
-  std::erase_if(stalls, [&](Errand* errand) {
-    const bool served = provide(collector_.space, *errand, errand->size, urgency);
-    if (served) collector_.requests.answer(*errand, true);
-    return served;
-  });
-  return stalls;
+  std::vector<Errand*> served;
+  std::vector<Errand*> left;
+  for (Errand* errand : stalls) {
+    (provide(collector_.space, *errand, errand->size, urgency) ? served : left).push_back(errand);
+  }
+  collector_.requests.answer(served, true);
+  return left;
 }
 
 }  // namespace evaclab
