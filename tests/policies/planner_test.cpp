@@ -118,6 +118,7 @@ TEST(Planner, OffersSparseOldRegionsEmptiestFirst) {
 TEST(Planner, DemandReservesCopyAllThatIsWorthItAndGrowOldToFit) {
   MarkedHeap marked{.settings = settings_of(Preset::Tuned),
                     .heap = heap_of(generation(300, 100), generation(300, 300))};
+  marked.heap.mutator_available = regions(140);
   marked.add_many(50, 0.5);
   marked.add_many(40, 0.5, MarkedHeap::kAged);
   const EvacuationPlan plan = marked.plan();
