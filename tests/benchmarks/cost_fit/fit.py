@@ -21,6 +21,7 @@ def main() -> None:
         table.write_next_version(table.read() | calibration.fitted_costs())
         runs.build()
     validation.print_errors()
+    validation.print_throughput_errors()
     validation.print_speed()
 
 

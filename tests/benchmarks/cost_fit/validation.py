@@ -11,15 +11,21 @@ WORKLOADS = ["extremem", "warehouse"]
 PRESETS = ["genshen", "tuned"]
 CYCLE_KINDS = ["young", "old", "mixed", "global", "full"]
 
-SPEED_COMMON = "--heap 256m --rate 0 --warmup 0s"
+CLOSED_LOOP = "--heap 256m --rate 0 --warmup 0s"
 # Workload, cores (with a thread on each) and simulated time.
 SPEED_LOADS = [
     ("extremem", 2, "500ms"),
     ("extremem", 64, "30ms"),
     ("warehouse", 64, "30ms"),
+    ("cache --param live=40", 2, "300ms"),
+    ("trees --param live=25", 2, "300ms"),
     ("churn", 64, "30ms"),
     ("churn", 256, "30ms"),
 ]
+
+
+def _real_and_simulated(arguments: str, cores: int) -> list[Run]:
+    return [run(arguments, cores, simulated) for simulated in (False, True)]
 
 
 def _cycles(finished: Run) -> float:
@@ -35,10 +41,19 @@ def print_errors() -> None:
     print("|---|---|---|---|---|---|---|")
     for workload, preset, cores in itertools.product(WORKLOADS, PRESETS, [1, 2]):
         arguments = f"{COMMON} --workload {workload} --preset {preset}"
-        pair = [run(arguments, cores, simulated) for simulated in (False, True)]
+        pair = _real_and_simulated(arguments, cores)
         cycles = _versus(*map(_cycles, pair))
         cpu = _versus(*(finished.metric("gc.cpu") * 1000 for finished in pair))
         print(f"| {workload} | {preset} | {cores} | {cycles} | {cpu} |", flush=True)
+    print()
+
+
+def print_throughput_errors() -> None:
+    print("| Workload | Closed-loop ops a second | Simulated |\n|---|---|---|")
+    for workload in WORKLOADS:
+        arguments = f"{CLOSED_LOOP} --workload {workload} --threads 1 --gc-threads 1 --duration 1s"
+        rates = (each.metric("ops.per-second") for each in _real_and_simulated(arguments, 2))
+        print(f"| {workload} | {_versus(*rates)} |", flush=True)
     print()
 
 
@@ -47,8 +62,8 @@ def print_speed() -> None:
     costs = table.read()
     print("| Workload | Cores | Real CPU seconds for a simulated one |\n|---|---|---|")
     for workload, cores, duration in SPEED_LOADS:
-        arguments = f"{SPEED_COMMON} --workload {workload} --threads {cores} --duration {duration}"
+        arguments = f"{CLOSED_LOOP} --workload {workload} --threads {cores} --duration {duration}"
         finished = run(f"{arguments} --gc-threads {max(1, cores // 4)}", cores, simulated=True)
         work = finished.result["simulated-work"]
         simulated = sum(work[kind] * cost for kind, cost in costs.items()) / PICOSECONDS
-        print(f"| {workload} | {cores} | {finished.cpu / simulated:.1f} |", flush=True)
+        print(f"| {workload.split()[0]} | {cores} | {finished.cpu / simulated:.1f} |", flush=True)
