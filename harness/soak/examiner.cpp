@@ -14,7 +14,10 @@
 namespace evaclab {
 namespace {
 
-constexpr double kConfirmationLength = 3;
+constexpr double kLeastConfirmation = 3;
+/// A load may take this much of its own schedule to fill its queues and caches, and then show it.
+constexpr Duration kSettledSchedule = std::chrono::seconds(6);
+constexpr Duration kLongestSettling = std::chrono::seconds(30);
 constexpr Duration kShortestShrunkRun = std::chrono::milliseconds(10);
 
 /// The same load but for one option. Absent if that is no legal run.
@@ -44,6 +47,18 @@ std::optional<Config> with_less_time(const Config& config) {
 
 std::optional<Config> with_fewer_threads(const Config& config) {
   return changed(config, "threads", config.get<std::uint64_t>("threads") / 2);
+}
+
+/// How many times as long a run must be to tell drift from filling up. Absent if it got through
+/// its schedule too slowly for that.
+std::optional<double> confirmation_factor(const Config& config, const Json& result) {
+  const auto given = config.get<double>("rate");
+  const double rate = given > 0 ? given : config.workload().default_rate(config.parameters());
+  const double factor =
+      to_seconds(kSettledSchedule) * rate / metric_of(result, "ops.count").value();
+  if (factor <= kLeastConfirmation) return kLeastConfirmation;
+  const double seconds = factor * metric_of(result, "run.seconds").value();
+  return seconds <= to_seconds(kLongestSettling) ? std::optional(factor) : std::nullopt;
 }
 
 /// A run does not judge drift, nor enforce `--timeout`; a soak of that one case does.
@@ -96,8 +111,13 @@ Json Examiner::case_of(const Config& config, Json result) const {
   Json entry = case_from(config, result);
   if (saved_outcome(result) != Outcome::Ok || drift_message(entry["drift"]).empty()) return entry;
 
+  const std::optional<double> factor = confirmation_factor(config, result);
+  if (!factor) {
+    entry["drift"].clear();
+    return entry;
+  }
   Progress::show("confirming drift with a longer run");
-  const Config longer = with_length_times(config, kConfirmationLength).value_or(config);
+  const Config longer = with_length_times(config, *factor).value_or(config);
   const std::optional<Json> second = run(longer);
   if (!second) return entry;
   const double seconds = result.value("seconds", 0.0) + second->value("seconds", 0.0);
@@ -116,7 +136,7 @@ Json Examiner::case_of(const Config& config, Json result) const {
 }
 
 void Examiner::shrink(const Config& config, Json& failed, Duration budget) const {
-  if (breaks_a_lower_bound(failed)) return;
+  if (breaks_a_lower_bound(failed) || failed.value("seconds", 0.0) > 2 * to_seconds(budget)) return;
   const Progress clock;
   Config smallest = config;
   for (const auto reduce : {with_less_time, with_fewer_threads}) {

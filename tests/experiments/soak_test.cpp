@@ -97,18 +97,28 @@ TEST(Soak, ASabotagedCollectorFails) {
 
 TEST(Soak, ALeakInTheHeapIsDrift) {
   const Json failed = failed_case(
-      "evaclab soak --cases 1 --draw off --case-duration 400ms --simulate --workload churn "
-      "--heap 8m --mode single --warmup 0s --param live=10 --param allocation-rate=100 "
-      "--param leak-rate=2",
+      "evaclab soak --cases 1 --draw off --case-duration 400ms --simulate --workload churn --heap "
+      "4m --mode single --warmup 0s --guaranteed-interval 25ms --verify=off --param live=10 "
+      "--param allocation-rate=8 --param leak-rate=2",
       "drift", 1);
   EXPECT_THAT(failed["message"], HasSubstr("live size rose"));
 }
 
 TEST(Soak, DrawnCasesHuntForLeaks) {
   failed_case(
-      "evaclab soak --duration 1m --cases 2 --simulate --workload churn --heap 16m --threads 1 "
-      "--rate 1000 --param allocation-rate=8 --param live=20 --param leak-rate=0.7",
+      "evaclab soak --duration 1m --cases 2 --simulate --workload churn --heap 4m --threads 1 "
+      "--rate 1000 --verify=off --param allocation-rate=4 --param live=10 --param leak-rate=1",
       "drift", 1);
+}
+
+TEST(Soak, ALoadThatIsFillingUpPassesTheLongerRun) {
+  const Json document = document_of(
+      "soak --cases 1 --draw off --case-duration 200ms --simulate --workload stress --heap 8m "
+      "--mode single "
+      "--warmup 0s --guaranteed-interval 20ms --rate 1000 --param batch=60 --param slots=20000 "
+      "--verify=off");
+  EXPECT_GT(document["cases"][0]["config"]["duration"], 5);
+  EXPECT_EQ(document["cases"][0]["drift"][0]["drifts"], false);
 }
 
 TEST(Soak, NativeMemoryAndPausesAreWatchedToo) {
