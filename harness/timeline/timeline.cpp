@@ -110,8 +110,10 @@ class TimelineRecorder final : public RunListener {
   void on_phase(const PhaseEvent& event) override {
     const Duration length = event.end - event.start;
     if (is_pause(event.phase)) {
-      pauses_.add(reach(event.start), to_seconds(length),
-                  {event.cycle, event.phase, length, event.time_to_safepoint, measuring_});
+      const bool rescue = event.phase == Phase::Degenerated || event.phase == Phase::Full;
+      (rescue ? rescue_pauses_ : pauses_)
+          .add(reach(event.start), to_seconds(length),
+               {event.cycle, event.phase, length, event.time_to_safepoint, measuring_});
     }
     // Samples alone would miss the corners of the sawtooth.
     if (occupancy_of(event.after).total() < occupancy_of(event.before).total()) {
@@ -150,7 +152,9 @@ class TimelineRecorder final : public RunListener {
     timeline["heap"] = occupancy_rows();
     timeline["latency"] = timed_rows(latency_);
     timeline["pauses"] = timed_rows(pauses_);
-    bool thinned = peaks_.thinned() || latency_.thinned() || pauses_.thinned();
+    timeline["rescue-pauses"] = timed_rows(rescue_pauses_);
+    bool thinned =
+        peaks_.thinned() || latency_.thinned() || pauses_.thinned() || rescue_pauses_.thinned();
     for (auto& [kind, delays] : delays_) {
       timeline["delays"][name_of(kind)] = timed_rows(delays);
       thinned = thinned || delays.thinned();
@@ -195,6 +199,8 @@ class TimelineRecorder final : public RunListener {
   Thinned<Occupancy> troughs_{kEventsPerSeries};
   Thinned<LatencyMark> latency_{kEventsPerSeries};
   Thinned<PauseMark> pauses_{kEventsPerSeries};
+  /// Degenerated and full ones, apart so that ordinary pauses cannot crowd them out.
+  Thinned<PauseMark> rescue_pauses_{kEventsPerSeries};
   std::map<DelayKind, Thinned<DelayMark>> delays_;
   CycleSeries cycles_;
   RegionFilm film_;

@@ -7,6 +7,7 @@
 #include "harness/timeline/timeline.hpp"
 #include "heap/base/random.hpp"
 #include "tests/reports/browser.hpp"
+#include "tests/support/program.hpp"
 
 namespace evaclab::testing {
 namespace {
@@ -78,6 +79,8 @@ class LongRun {
     const Instant start = std::exchange(now_, now_ + pause);
     recorder_->on_phase({cycle.id, cycle.kind, Phase::Degenerated, start, now_, pause / 9,
                          DegenerationPoint::Mark, full, emptied});
+    recorder_->on_phase(
+        {cycle.id, cycle.kind, Phase::InitMark, start, start + Duration(noise(90'000))});
     for (const DelayKind kind : all_of<DelayKind>()) {
       recorder_->on_delay({MutatorId{7}, kind, start, start + Duration(noise(900'000))});
     }
@@ -116,8 +119,29 @@ TEST(LongRunPage, HundredThousandCyclesStayUnderFiveMegabytesWithTheirWorstPause
   for (const char* pause : {"61803, 351 ms", "61804, 352 ms", "61805, 353 ms"}) {
     EXPECT_THAT(page.tooltips, HasSubstr(std::string("degenerated pause of cycle ") + pause));
   }
-  EXPECT_THAT(page.text, HasSubstr("of 100,000 cycles are drawn"));
+  EXPECT_THAT(page.text, HasSubstr("of 100,000 evacuating cycles are drawn"));
   EXPECT_THAT(page.charts, Contains("Age census with the tenuring threshold"));
+}
+
+TEST(LongRunPage, OfARealCollectorHoldsItsLongestPause) {
+  const TempFolder folder;
+  const Finished run = evaclab(
+      "run --workload cache --heap 2m --param live=2 --heuristic aggressive --simulate --rate 2000 "
+      "--warmup 0s --duration 4s --limit 'cycles.young>=10000' --html page.html",
+      folder.path());
+  ASSERT_EQ(run.status, 0) << run.out << run.err;
+  const std::string html = folder.read("page.html");
+  EXPECT_LT(html.size(), 5'000'000U);
+
+  const std::string data = html.substr(html.find(R"({"simulated")"));
+  const Json result = Json::parse(data.substr(0, data.find("</script>")))["document"];
+  double longest = 0;
+  for (const char* series : {"pauses", "rescue-pauses"}) {
+    for (const Json& pause : result["timeline"][series]) {
+      if (pause["measured"] == true) longest = std::max<double>(longest, pause["seconds"]);
+    }
+  }
+  EXPECT_EQ(longest, result["metrics"]["pause.max"]);
 }
 
 }  // namespace

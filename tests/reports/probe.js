@@ -50,13 +50,20 @@ addEventListener("load", () => {
   }
 
   const zoomable = all(".zoomable");
-  for (const [type, offset] of zoomable.length > 0 ? [["mousedown", 300], ["mouseup", 500]] : []) {
+  for (const [type, offset] of zoomable.length > 0
+    ? [
+        ["mousedown", 300],
+        ["mouseup", 500],
+      ]
+    : []) {
     const clientX = zoomable[0].getBoundingClientRect().left + offset;
     zoomable[0].dispatchEvent(new MouseEvent(type, { clientX }));
   }
   found["zoomed-from"] = zoomable.map((box) => Chart.getChart(box.firstChild).scales.x.min);
 
-  found.text = all("header, main").map((part) => part.textContent).join("\n");
+  found.text = all("header, main")
+    .map((part) => part.textContent)
+    .join("\n");
   found.requests = performance.getEntriesByType("resource").length;
   found["bold-elements"] = all("b").length;
   found["scrolls-sideways"] = document.documentElement.scrollWidth > innerWidth;

@@ -20,7 +20,10 @@ const translucent = (colour, alpha) => Chart.helpers.color(colour).alpha(alpha).
 
 /** A single hue that darkens as `share` goes from 0 to 1. */
 function shade(share) {
-  const [light, dark] = [[234, 243, 251], [8, 58, 112]];
+  const [light, dark] = [
+    [234, 243, 251],
+    [8, 58, 112],
+  ];
   return `rgb(${light.map((from, i) => Math.round(from + (dark[i] - from) * share))})`;
 }
 
@@ -75,7 +78,9 @@ function durationAxis(name, values) {
     type: "logarithmic",
     min: decades[0],
     max: decades.at(-1),
-    afterBuildTicks: (scale) => { scale.ticks = decades.map((value) => ({ value })); },
+    afterBuildTicks: (scale) => {
+      scale.ticks = decades.map((value) => ({ value }));
+    },
     ticks: { callback: formatSeconds },
   });
 }
@@ -86,7 +91,9 @@ function namesAxis(title, names, settings = {}) {
   return axis(title, {
     min: -0.5,
     max: names.length - 0.5,
-    afterBuildTicks: (scale) => { scale.ticks = names.map((_, value) => ({ value })); },
+    afterBuildTicks: (scale) => {
+      scale.ticks = names.map((_, value) => ({ value }));
+    },
     ticks: { autoSkip: false, callback: (value) => brief(names[value]) },
     ...settings,
   });
@@ -94,14 +101,24 @@ function namesAxis(title, names, settings = {}) {
 
 function dots(label, colour, data, style = {}) {
   return {
-    label, data, borderColor: colour, backgroundColor: translucent(colour, 0.7), borderWidth: 1,
-    pointRadius: 2.5, pointHitRadius: 3, ...style,
+    label,
+    data,
+    borderColor: colour,
+    backgroundColor: translucent(colour, 0.7),
+    borderWidth: 1,
+    pointRadius: 2.5,
+    pointHitRadius: 3,
+    ...style,
   };
 }
 
 function curve(label, colour, data, style = {}) {
   return dots(label, colour, data, {
-    showLine: true, borderWidth: 1.5, pointRadius: 0, pointStyle: "line", ...style,
+    showLine: true,
+    borderWidth: 1.5,
+    pointRadius: 0,
+    pointStyle: "line",
+    ...style,
   });
 }
 
@@ -129,17 +146,20 @@ function plot({ label, height = 240, datasets, x, y, plugins = [], legend = true
   canvas.setAttribute("aria-label", label);
   const box = element("div.plot", canvas);
   box.style.height = `${height}px`;
-  pendingCharts.push(() => new Chart(canvas, {
-    type: "scatter",
-    data: { datasets },
-    plugins,
-    options: {
-      interaction: { mode: "nearest", intersect: true },
-      plugins: { legend: { display: legend } },
-      ...options,
-      scales: { x, y, ...options.scales },
-    },
-  }));
+  pendingCharts.push(
+    () =>
+      new Chart(canvas, {
+        type: "scatter",
+        data: { datasets },
+        plugins,
+        options: {
+          interaction: { mode: "nearest", intersect: true },
+          plugins: { legend: { display: legend } },
+          ...options,
+          scales: { x, y, ...options.scales },
+        },
+      }),
+  );
   return box;
 }
 

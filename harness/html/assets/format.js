@@ -18,8 +18,19 @@ function unitFor(value, units) {
   return units.findLast(([size]) => Math.abs(value) >= size * 0.9995) ?? units[0];
 }
 
-const TIME_UNITS = [[1e-9, "ns"], [1e-6, "µs"], [1e-3, "ms"], [1, "s"]];
-const SIZE_UNITS = [[1, "B"], [2 ** 10, "KiB"], [MIB, "MiB"], [2 ** 30, "GiB"], [2 ** 40, "TiB"]];
+const TIME_UNITS = [
+  [1e-9, "ns"],
+  [1e-6, "µs"],
+  [1e-3, "ms"],
+  [1, "s"],
+];
+const SIZE_UNITS = [
+  [1, "B"],
+  [2 ** 10, "KiB"],
+  [MIB, "MiB"],
+  [2 ** 30, "GiB"],
+  [2 ** 40, "TiB"],
+];
 
 function formatIn(units, value) {
   if (value === 0) return "0";

@@ -20,8 +20,12 @@ const outcomeBadge = (outcome) => badge(outcome, outcome === "ok" ? "good" : "ba
 const commandLine = (command) => command && element("code.command", command);
 
 function card({ title, note, controls }, ...content) {
-  return element("section.card", element("div.row", element("h3", title), controls),
-    note && remark(note), content);
+  return element(
+    "section.card",
+    element("div.row", element("h3", title), controls),
+    note && remark(note),
+    content,
+  );
 }
 
 function folded(title, ...content) {
@@ -29,8 +33,12 @@ function folded(title, ...content) {
 }
 
 function tile(name, value, detail, tone = "neutral") {
-  return element("div.tile", element("span.muted", name), element(`strong.${tone}`, value),
-    element("span.muted", detail));
+  return element(
+    "div.tile",
+    element("span.muted", name),
+    element(`strong.${tone}`, value),
+    element("span.muted", detail),
+  );
 }
 
 function swatch(colour, name) {
@@ -41,7 +49,10 @@ function swatch(colour, name) {
 
 /** A drop-down that calls `choose` with the chosen name. */
 function chooser(label, names, choose) {
-  const select = element("select", names.map((name) => new Option(name, name)));
+  const select = element(
+    "select",
+    names.map((name) => new Option(name, name)),
+  );
   select.addEventListener("change", () => choose(select.value));
   return element("label.muted", `${label} `, select);
 }
@@ -63,27 +74,44 @@ const numberColumn = (name, cell) => ({ name, cell, style: "number" });
 function table(fields, rows) {
   const head = fields.map(({ name, style }) => element(`th.${style}`, name));
   const line = (row) => fields.map(({ cell, style }) => element(`td.${style}`, cell(row)));
-  return element("div.scroll", element("table",
-    element("thead", element("tr", head)),
-    element("tbody", rows.map((row) => element("tr", line(row))))));
+  return element(
+    "div.scroll",
+    element(
+      "table",
+      element("thead", element("tr", head)),
+      element(
+        "tbody",
+        rows.map((row) => element("tr", line(row))),
+      ),
+    ),
+  );
 }
 
 function settingsTable(settings) {
-  const shown = (value) => (value instanceof Object ? JSON.stringify(value) : `${value ?? MISSING}`);
+  const shown = (value) =>
+    value instanceof Object ? JSON.stringify(value) : `${value ?? MISSING}`;
   return table(
     [textColumn("Name", ([name]) => name), textColumn("Value", ([, value]) => shown(value))],
-    Object.entries(settings ?? {}));
+    Object.entries(settings ?? {}),
+  );
 }
 
 function showPage({ title, status }, ...content) {
   const { command, version } = report.document;
   document.title = `evaclab: ${title}`;
   document.body.append(
-    element("header",
-      element("div.row", element("h1", title), status,
-        report.simulated && badge("all times are simulated", "note")),
-      commandLine(command)),
+    element(
+      "header",
+      element(
+        "div.row",
+        element("h1", title),
+        status,
+        report.simulated && badge("all times are simulated", "note"),
+      ),
+      commandLine(command),
+    ),
     element("main", content),
-    element("footer", `evaclab ${version ?? ""} · charts by Chart.js ${Chart.version} (MIT)`));
+    element("footer", `evaclab ${version ?? ""} · charts by Chart.js ${Chart.version} (MIT)`),
+  );
   drawPendingCharts();
 }

@@ -61,10 +61,15 @@ function regionMapCard({ frames, "region-stride": stride, "region-size": regionS
   });
 
   const sampled = stride > 1 ? ` One region in ${stride} is drawn.` : "";
-  return card({
-    title: "Region map",
-    note: `Regions of ${formatBytes(regionSize)} in address order, filled as far as they are used.` +
-      sampled,
-    controls: Object.values(REGION_KINDS).map(({ colour, name }) => swatch(colour, name)),
-  }, canvas, element("div.row", slider, moment));
+  return card(
+    {
+      title: "Region map",
+      note:
+        `Regions of ${formatBytes(regionSize)} in address order, filled as far as they are used.` +
+        sampled,
+      controls: Object.values(REGION_KINDS).map(({ colour, name }) => swatch(colour, name)),
+    },
+    canvas,
+    element("div.row", slider, moment),
+  );
 }

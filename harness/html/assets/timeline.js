@@ -1,7 +1,6 @@
 "use strict";
 // Occupancy, and all lost time beside request latency, over one shared time axis.
 
-const isCollapse = (pause) => pause.phase === "degenerated" || pause.phase === "full";
 const windowStart = (timeline) => timeline["window-start"] ?? timeline.seconds;
 const unmeasuredMark = (event) => !event.measured && element("span.muted", " (not measured)");
 
@@ -10,12 +9,17 @@ function timeAxis(timeline, labelled) {
     min: 0,
     max: timeline.seconds,
     ticks: { display: labelled, maxRotation: 0, includeBounds: false },
-    afterFit: (scale) => Object.assign(scale, { paddingLeft: 0, paddingRight: 0 }),
   });
 }
 
-/** Gives stacked charts the same left edge. */
-const aligned = (scale) => ({ ...scale, afterFit: (fitted) => { fitted.width = 78; } });
+// These give the stacked charts the same left and right edges.
+const FIXED_MARGIN = { layout: { autoPadding: false, padding: { right: 16 } } };
+const aligned = (scale) => ({
+  ...scale,
+  afterFit: (fitted) => {
+    fitted.width = 78;
+  },
+});
 
 /** Shades a chart from its left edge to `until`. */
 function unmeasuredBackdrop(until) {
@@ -33,18 +37,32 @@ function unmeasuredBackdrop(until) {
 
 function occupancyPlot(timeline) {
   const { scale, scaled } = amountAxis("Heap used", QUANTITIES.bytes, [timeline.capacity]);
-  const points = (amount) => timeline.heap.map((sample) => ({
-    x: sample.time,
-    y: scaled(amount(sample)),
-    tip: () => `${formatMoment(sample.time)}: young ${formatBytes(sample.young)}, ` +
-      `old ${formatBytes(sample.old)}`,
-  }));
-  const area = (label, colour, amount, fill) => curve(label, colour, points(amount),
-    { fill, borderWidth: 1, pointStyle: "rect", backgroundColor: translucent(colour, 0.8) });
+  const points = (amount) =>
+    timeline.heap.map((sample) => ({
+      x: sample.time,
+      y: scaled(amount(sample)),
+      tip: () =>
+        `${formatMoment(sample.time)}: young ${formatBytes(sample.young)}, ` +
+        `old ${formatBytes(sample.old)}`,
+    }));
+  const area = (label, colour, amount, fill) =>
+    curve(label, colour, points(amount), {
+      fill,
+      borderWidth: 1,
+      pointStyle: "rect",
+      backgroundColor: translucent(colour, 0.8),
+    });
   const datasets = timeline.generational
-    ? [area("old", COLOURS.blue, (s) => s.old, "origin"),
-      area("young", COLOURS.sky, (s) => s.old + s.young, 0),
-      curve("young is full", COLOURS.ink, points((s) => s.old + s["young-capacity"]), DASHED)]
+    ? [
+        area("old", COLOURS.blue, (s) => s.old, "origin"),
+        area("young", COLOURS.sky, (s) => s.old + s.young, 0),
+        curve(
+          "young is full",
+          COLOURS.ink,
+          points((s) => s.old + s["young-capacity"]),
+          DASHED,
+        ),
+      ]
     : [area("used", COLOURS.sky, (s) => s.young, "origin")];
   return plot({
     label: "Heap occupancy over time",
@@ -52,6 +70,7 @@ function occupancyPlot(timeline) {
     datasets,
     x: timeAxis(timeline, false),
     y: aligned({ ...scale, max: scaled(timeline.capacity) }),
+    options: FIXED_MARGIN,
     plugins: [unmeasuredBackdrop(windowStart(timeline))],
   });
 }
@@ -74,24 +93,31 @@ const extentBackdrop = backdrop((context, x, y, chart) => {
 });
 
 function lostTimePlot(timeline) {
-  const marks = (events) => events.map((event) => ({
-    x: event.time,
-    y: event.seconds,
-    lasts: true,
-    tip: () => `${formatMoment(event.time)}: ${describeInterruption(event)}, ` +
-      formatSeconds(event.seconds),
-  }));
-  const latency = (key) => timeline.latency.map((interval) => ({
-    x: interval.time,
-    y: interval[key],
-    tip: () => `${counted(interval.count, "request")} by ${formatMoment(interval.time)}: ` +
-      `median ${formatSeconds(interval.p50)}, slowest ${formatSeconds(interval.max)}`,
-  }));
-  const { pauses, delays } = timeline;
+  const marks = (events) =>
+    events.map((event) => ({
+      x: event.time,
+      y: event.seconds,
+      lasts: true,
+      tip: () =>
+        `${formatMoment(event.time)}: ${describeInterruption(event)}, ` +
+        formatSeconds(event.seconds),
+    }));
+  const latency = (key) =>
+    timeline.latency.map((interval) => ({
+      x: interval.time,
+      y: interval[key],
+      tip: () =>
+        `${counted(interval.count, "request")} by ${formatMoment(interval.time)}: ` +
+        `median ${formatSeconds(interval.p50)}, slowest ${formatSeconds(interval.max)}`,
+    }));
+  const { pauses, "rescue-pauses": rescues, delays } = timeline;
   const datasets = [
-    dots("degenerated or full pause", COLOURS.red, marks(pauses.filter(isCollapse)),
-      { pointStyle: "rectRot", pointRadius: 5, backgroundColor: COLOURS.red }),
-    dots("pause", COLOURS.blue, marks(pauses.filter((pause) => !isCollapse(pause)))),
+    dots("degenerated or full pause", COLOURS.red, marks(rescues), {
+      pointStyle: "rectRot",
+      pointRadius: 5,
+      backgroundColor: COLOURS.red,
+    }),
+    dots("pause", COLOURS.blue, marks(pauses)),
     dots("stall", COLOURS.orange, marks(delays.stall), { pointStyle: "triangle", pointRadius: 4 }),
     dots("pacing sleep", COLOURS.purple, marks(delays.sleep), { pointStyle: "rect" }),
     dots("pacing assist", COLOURS.green, marks(delays.assist), { pointStyle: "cross" }),
@@ -103,7 +129,13 @@ function lostTimePlot(timeline) {
     height: 290,
     datasets,
     x: timeAxis(timeline, true),
-    y: aligned(durationAxis("Duration", datasets.flatMap(({ data }) => data.map(({ y }) => y)))),
+    y: aligned(
+      durationAxis(
+        "Duration",
+        datasets.flatMap(({ data }) => data.map(({ y }) => y)),
+      ),
+    ),
+    options: FIXED_MARGIN,
     plugins: [unmeasuredBackdrop(windowStart(timeline)), extentBackdrop],
   });
 }
@@ -131,7 +163,9 @@ function linkZoom(boxes, wholeSeconds) {
       selection.remove();
     };
     box.classList.add("zoomable");
-    box.addEventListener("mousedown", (event) => { anchor = event.offsetX; });
+    box.addEventListener("mousedown", (event) => {
+      anchor = event.offsetX;
+    });
     box.addEventListener("mouseleave", release);
     box.addEventListener("mousemove", (event) => {
       if (anchor === null) return;
@@ -153,22 +187,34 @@ function linkZoom(boxes, wholeSeconds) {
 function timelineCard(timeline) {
   const boxes = [occupancyPlot(timeline), lostTimePlot(timeline)];
   const thinned = timeline.thinned ? " Of events close together, only the worst is drawn." : "";
-  return card({
-    title: "Heap and lost time",
-    note: `A pause includes its time to safepoint. Drag to zoom.${thinned}`,
-    controls: linkZoom(boxes, timeline.seconds),
-  }, boxes);
+  return card(
+    {
+      title: "Heap and lost time",
+      note: `A pause includes its time to safepoint. Drag to zoom.${thinned}`,
+      controls: linkZoom(boxes, timeline.seconds),
+    },
+    boxes,
+  );
 }
 
 function longestInterruptionsCard(timeline) {
-  const longest = [timeline.pauses, ...Object.values(timeline.delays)].flat()
-    .sort((a, b) => b.seconds - a.seconds).slice(0, 10);
+  const longest = [timeline.pauses, timeline["rescue-pauses"], Object.values(timeline.delays)]
+    .flat(2)
+    .sort((a, b) => b.seconds - a.seconds)
+    .slice(0, 10);
   if (longest.length === 0) return null;
-  return card({ title: "Longest interruptions" }, table([
-    numberColumn(timeLabel("At"), (event) => formatMoment(event.time)),
-    textColumn("What", (event) => [describeInterruption(event), unmeasuredMark(event)]),
-    numberColumn(timeLabel("Length"), (event) => formatSeconds(event.seconds)),
-    numberColumn("Of which reaching the safepoint",
-      (event) => (event.phase ? formatSeconds(event.safepoint) : MISSING)),
-  ], longest));
+  return card(
+    { title: "Longest interruptions" },
+    table(
+      [
+        numberColumn(timeLabel("At"), (event) => formatMoment(event.time)),
+        textColumn("What", (event) => [describeInterruption(event), unmeasuredMark(event)]),
+        numberColumn(timeLabel("Length"), (event) => formatSeconds(event.seconds)),
+        numberColumn("Of which reaching the safepoint", (event) =>
+          event.phase ? formatSeconds(event.safepoint) : MISSING,
+        ),
+      ],
+      longest,
+    ),
+  );
 }
