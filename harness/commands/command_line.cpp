@@ -8,7 +8,6 @@
 #include "harness/options/choices.hpp"
 #include "harness/pasted/pasted.hpp"
 #include "harness/text/errors.hpp"
-#include "harness/text/strings.hpp"
 
 namespace evaclab {
 namespace {
@@ -49,10 +48,8 @@ void refuse_misplaced_options(const Invocation& invocation) {
   for (const auto& [name, choices] : invocation.choices.options) {
     const Option& option = *find_option(name);
     if (option.applies_to(invocation.command) || choices.back().source == Source::Implied) continue;
-    std::vector<std::string> commands;
-    for (const Command command : option.commands) commands.emplace_back(name_of(command));
     throw UsageError(fmt::format("{} has no effect on {}; it is for {}", choices.back().origin,
-                                 name_of(invocation.command), joined(commands, ", ")));
+                                 name_of(invocation.command), option.command_list()));
   }
 }
 

@@ -137,12 +137,10 @@ std::string option_reference() {
     text +=
         "\n## " + section.title + "\n\n| Option | Meaning | Range | Default |\n|---|---|---|---|\n";
     for (const Option& option : section.options) {
-      std::vector<std::string> commands;
-      for (const Command command : option.commands) commands.emplace_back(name_of(command));
       const bool usual = option.commands == Option().commands;
       text += fmt::format("| `{}` | {}{} | {} | {} |\n", table_cell(usage_of(option)),
                           table_cell(meaning_of(option)),
-                          usual ? "" : " For " + joined(commands, ", ") + ".",
+                          usual ? "" : " For " + option.command_list() + ".",
                           range_of(option.domain), table_cell(option.fallback.text));
     }
   }

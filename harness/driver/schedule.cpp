@@ -19,18 +19,18 @@ std::uint64_t end_of_run(std::uint64_t from, std::uint64_t limit, const auto& ho
 
 }  // namespace
 
-Histogram Schedule::backlog(Duration cutoff, Duration now, std::uint64_t most) const {
+std::vector<Missed> Schedule::backlog(Duration cutoff, Duration now, std::uint64_t most) const {
   const auto wait_of = [&](std::uint64_t step) { return now - ahead(step).scheduled; };
   const std::uint64_t waiting = end_of_run(
       0, most, [&](std::uint64_t step) { return ahead(step).scheduled < std::min(cutoff, now); });
 
-  Histogram waits;
+  std::vector<Missed> waits;
   for (std::uint64_t first = 0; first < waiting;) {
     const std::size_t bucket = Histogram::index_of(wait_of(first));
     const std::uint64_t end = end_of_run(first, waiting, [&](std::uint64_t step) {
       return Histogram::index_of(wait_of(step)) == bucket;
     });
-    waits.record(wait_of(first), end - first);
+    waits.push_back({wait_of(first), end - first});
     first = end;
   }
   return waits;

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
-#include "harness/metrics/histogram.hpp"
+#include "harness/measure/request_log.hpp"
 #include "mutators/workload.hpp"
 
 namespace evaclab {
@@ -22,7 +23,7 @@ class Schedule {
 
   /// How long the waiting requests have been due at `now`: at most `most` of them, and only those
   /// scheduled before `cutoff`. Takes time for each bucket of the histogram, not for each request.
-  Histogram backlog(Duration cutoff, Duration now, std::uint64_t most) const;
+  std::vector<Missed> backlog(Duration cutoff, Duration now, std::uint64_t most) const;
 
  private:
   /// Far enough off to mean never, and near enough to add to an `Instant`.

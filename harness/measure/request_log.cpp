@@ -13,10 +13,12 @@ void RequestLog::add(std::span<const Served> batch) {
   }
 }
 
-void RequestLog::add_missed(const Histogram& waits) {
+void RequestLog::add_missed(std::span<const Missed> backlog) {
   const std::scoped_lock lock(mutex_);
-  interval_.add(waits);
-  totals_.missed += waits.count();
+  for (const Missed& missed : backlog) {
+    interval_.record(missed.wait, missed.requests);
+    totals_.missed += missed.requests;
+  }
 }
 
 void RequestLog::take_interval(Histogram& interval) {

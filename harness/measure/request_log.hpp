@@ -15,6 +15,12 @@ struct Served {
   bool follow_up;
 };
 
+/// Requests that were never served, and had waited about equally long.
+struct Missed {
+  Duration wait;
+  std::uint64_t requests;
+};
+
 /// Where mutators leave the latencies of the measured window, in batches. Its lock is never held
 /// for longer than it takes to count one.
 class RequestLog {
@@ -29,7 +35,7 @@ class RequestLog {
   explicit RequestLog(std::size_t operations) { totals_.operations.resize(operations); }
 
   void add(std::span<const Served> batch);
-  void add_missed(const Histogram& waits);
+  void add_missed(std::span<const Missed> backlog);
 
   /// Replaces `interval` by the requests since the last call.
   void take_interval(Histogram& interval);

@@ -12,7 +12,8 @@ namespace evaclab {
 
 enum class Unit { Seconds, Size, Count, PerSecond, BytesPerSecond, Share, Cycles };
 constexpr auto names_of(Unit /*tag*/) {
-  return enum_names("seconds", "bytes", "count", "per second", "bytes per second", "share", "cycles");
+  return enum_names("seconds", "bytes", "count", "per second", "bytes per second", "share",
+                    "cycles");
 }
 
 enum class Better { Lower, Higher, Neither };

@@ -48,7 +48,8 @@ void Choices::set(const std::string& option, const Choice& choice) {
   }
 
   std::vector<Choice>& earlier = options[option];
-  if (!earlier.empty() && !(row->repeats && row->role == Role::Run)) {
+  const bool adds_up = row->repeats && row->role == Role::Run;
+  if (!earlier.empty() && !adds_up) {
     if (earlier.back().source > choice.source) return;
     if (earlier.back().source < choice.source || !row->repeats) earlier.clear();
   }

@@ -10,6 +10,12 @@ bool Option::applies_to(Command command) const {
   return std::ranges::find(commands, command) != commands.end();
 }
 
+std::string Option::command_list() const {
+  std::string list;
+  for (const Command command : commands) list.append(list.empty() ? "" : ", ") += name_of(command);
+  return list;
+}
+
 const std::vector<OptionGroup>& option_table() {
   static const std::vector<OptionGroup> table = [] {
     std::vector<OptionGroup> groups;

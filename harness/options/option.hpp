@@ -43,6 +43,8 @@ struct Default {
 /// One row of the table behind the command line, scenarios, `--help`, the JSON and the docs.
 struct Option {
   bool applies_to(Command command) const;
+  /// "compare, search".
+  std::string command_list() const;
 
   std::string name;
   /// "SIZE". May be left out for choices and on/off, which are then listed.

@@ -95,8 +95,8 @@ void add_evacuation(Json& json, const CycleRecord& record) {
 }  // namespace
 
 CycleSpool::CycleSpool(const Measurements& run) : run_(run), file_(std::tmpfile(), std::fclose) {
-  if (!file_) refuse_spool();
-  std::setbuf(file_.get(), nullptr);
+  // Unbuffered, so that a failed write is known at the record that it cut short.
+  if (!file_ || std::setvbuf(file_.get(), nullptr, _IONBF, 0) != 0) refuse_spool();
 }
 
 void CycleSpool::on_phase(const PhaseEvent& event) {
@@ -134,7 +134,7 @@ void CycleSpool::on_cycle(const CycleRecord& record) {
 }
 
 void CycleSpool::copy_to(WholeFile& file) {
-  std::rewind(file_.get());
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) refuse_spool();
   std::string block;
   for (Bytes left = size_; !left.is_zero(); left -= Bytes(block.size())) {
     block.resize(std::min(left, 64_KiB).count());

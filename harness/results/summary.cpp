@@ -125,7 +125,7 @@ class SummaryWriter {
   void add_collector() {
     std::vector<std::string> cycles;
     for (const std::string kind : {"young", "mixed", "old", "global", "degenerated", "full"}) {
-      cycles.push_back(say("{} ", "cycles." + kind) + kind);
+      cycles.push_back(say("{} " + kind, "cycles." + kind));
     }
     row("Cycles", cycles);
     row("Failures",

@@ -50,7 +50,8 @@ void Watchdog::abandon(Outcome outcome, std::string message) {
 void Watchdog::watch() {
   std::unique_lock lock(mutex_);
   while (!changed_.wait_for(lock, kTick, [this] { return verdict_ || dismissed_; })) {
-    if ((verdict_ = inspect())) break;
+    verdict_ = inspect();
+    if (verdict_) break;
   }
   if (!verdict_) return;
   // The lock stays held, so the run can neither finish nor free anything that it was asked about.
@@ -61,9 +62,8 @@ void Watchdog::watch() {
 
 std::optional<Conclusion> Watchdog::inspect() {
   if (const auto crash = FatalSignals::crash()) return Conclusion{Outcome::Crash, *crash};
-  if (interruption() && (since_interruption_ += kTick) > kCourtesy) {
-    return Conclusion{Outcome::Interrupted};
-  }
+  if (interruption()) since_interruption_ += kTick;
+  if (since_interruption_ > kCourtesy) return Conclusion{Outcome::Interrupted};
   without_progress_ = progressed_.exchange(false) ? Duration() : without_progress_ + kTick;
   overdue_ = without_progress_ >= patience_;
   if (overdue_ && describe_) return hang(describe_());

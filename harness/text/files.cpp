@@ -18,7 +18,8 @@ namespace evaclab {
 namespace {
 
 [[noreturn]] void refuse_path(std::string_view verb, const std::string& path, int cause = errno) {
-  throw UsageError(fmt::format("cannot {} '{}': {}", verb, path, std::strerror(cause)));
+  const std::string name = path == "-" ? "to stdout" : "'" + path + "'";
+  throw UsageError(fmt::format("cannot {} {}: {}", verb, name, std::strerror(cause)));
 }
 
 /// A device or a pipe, which must not be replaced.
