@@ -27,10 +27,7 @@ void Tally::add_cycle(const CycleRecord& cycle) {
   budget_limited_ += cycle.limited_by_budget ? 1 : 0;
   failed_evacuations_ += cycle.failed_a_copy() ? 1 : 0;
   failed_promotions_ += cycle.budgets[Account::Promotion].failed_objects > 0 ? 1 : 0;
-  const bool full = cycle.kind == CycleKind::Full;
-  if (cycle.failure && (full || cycle.degenerated || cycle.failed_a_copy())) {
-    ++causes_[cycle.failure->cause];
-  }
+  if (has_own_failure(cycle)) ++causes_[cycle.failure->cause];
 
   evacuated_ += cycle.evacuated();
   promoted_ += cycle.promoted();
@@ -43,7 +40,7 @@ void Tally::add_cycle(const CycleRecord& cycle) {
     threshold_sum_ += *cycle.tenuring_threshold;
     ++thresholds_;
   }
-  if (full || cycle.abandoned) return;
+  if (cycle.kind == CycleKind::Full || cycle.abandoned) return;
   marked_objects_ += cycle.marked_objects;
   for (const Phase phase : {Phase::InitMark, Phase::Roots, Phase::Mark, Phase::FinalMark}) {
     marking_cpu_ += cycle.phase_cpu[phase];

@@ -6,6 +6,12 @@
 
 namespace evaclab {
 
+/// A failure is also on the record of a cycle that it made the collector abandon, and on that of
+/// the full cycle to which its degenerated one was upgraded.
+inline bool has_own_failure(const CycleRecord& cycle) {
+  return cycle.failure && !cycle.abandoned && cycle.trigger.rule != "upgrade";
+}
+
 /// The metrics that come from the collector's events, over some stretch of a run.
 class Tally {
  public:
@@ -15,7 +21,7 @@ class Tally {
 
   Metrics metrics() const;
   const Histogram& pauses() const { return pauses_; }
-  /// Cycles that degenerated, were full or failed a copy.
+  /// Each failure counts once, however many cycles it took to recover.
   const EnumMap<FailureCause, std::uint64_t>& causes() const { return causes_; }
 
  private:

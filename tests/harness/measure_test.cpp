@@ -99,6 +99,18 @@ TEST(Series, KeepsATrendInBoundedMemory) {
   for (const auto& [time, value] : points) EXPECT_DOUBLE_EQ(value, 3 * time);
 }
 
+TEST(Tally, CountsAFailureOnceWhateverItLedTo) {
+  const Failure failure{.cause = FailureCause::OldFull};
+  Tally tally;
+  tally.add_cycle({.degenerated = true, .failure = failure});
+  tally.add_cycle({.kind = CycleKind::Full, .trigger = {.rule = "upgrade"}, .failure = failure});
+  tally.add_cycle({.abandoned = true, .failure = failure});
+  tally.add_cycle({.kind = CycleKind::Full, .failure = failure});
+  EXPECT_EQ(tally.causes()[FailureCause::OldFull], 2);
+  EXPECT_EQ(tally.metrics().at("cycles.young"), 1);
+  EXPECT_EQ(tally.metrics().at("cycles.full"), 2);
+}
+
 class Window : public ::testing::Test {
  protected:
   void sample(std::uint64_t time) { recorder.add_sample(at_ms(time), {}, {}, {Bytes(time)}); }

@@ -36,7 +36,8 @@ TEST(Result, MetricsAreTheSumsOfTheMeasuredCycles) {
     if (cycle["measured"] == false) continue;
     if (cycle["abandoned"] == false) ++sums["cycles." + text_at(cycle, "kind")];
     if (cycle["degenerated"] == true) ++sums["cycles.degenerated"];
-    if (failed) ++causes[text_at(cycle["failure"], "cause")];
+    if (failed && cycle["abandoned"] == false && cycle["trigger"] != "upgrade")
+      ++causes[text_at(cycle["failure"], "cause")];
     for (const std::string key : {"evacuated", "promoted", "lab-waste"}) {
       sums["bytes." + key] += cycle[key].get<double>();
     }
