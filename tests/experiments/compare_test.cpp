@@ -61,6 +61,13 @@ TEST(Compare, AHigherWasteFactorSavesTheCopiesOfItsScenario) {
   }
 }
 
+TEST(Compare, AHigherWasteFactorCostsCyclesWhereNothingIsWasted) {
+  const Json document =
+      document_of("compare evac-waste-cost --simulate --runs 6 --duration 300ms --warmup 200ms");
+  EXPECT_THAT(document["verdict"],
+              AllOf(StartsWith("evac-waste=2.0 is worse"), HasSubstr("young cycles +")));
+}
+
 TEST(Compare, SaysWhenThereAreTooFewRuns) {
   const Finished finished = evaclab("compare --vary cost=100us,10us --runs 5" + kQuickRuns);
   EXPECT_THAT(finished.err, HasSubstr("fewer than 6 runs"));
