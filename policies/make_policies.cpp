@@ -24,7 +24,9 @@ std::unique_ptr<LabPolicy> make_labs(const PolicySettings& settings, RegionSize 
   return std::make_unique<DoublingLabs>(cap);
 }
 
-std::unique_ptr<PacingPolicy> make_pacing(Pacing method) {
+std::unique_ptr<PacingPolicy> make_pacing(const PolicySettings& settings) {
+  // The passive heuristic has no concurrent work to wait for.
+  const Pacing method = settings.heuristic == Heuristic::Passive ? Pacing::None : settings.pacing;
   if (method == Pacing::Sleep) return std::make_unique<SleepPacing>();
   if (method == Pacing::Assist) return std::make_unique<AssistPacing>();
   return std::make_unique<NoPacing>();
@@ -39,7 +41,7 @@ Policies make_policies(const PolicySettings& settings, const HeapSettings& heap)
           .sizing = std::make_unique<GenerationSizer>(settings, heap.mode),
           .recovery = std::make_unique<Escalation>(settings),
           .labs = make_labs(settings, heap.region_size),
-          .pacing = make_pacing(settings.pacing)};
+          .pacing = make_pacing(settings)};
 }
 
 }  // namespace evaclab

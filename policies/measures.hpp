@@ -43,6 +43,15 @@ inline bool marked_old(const CycleRecord& cycle) {
   return !is_young_or_mixed(cycle.kind) && !cycle.abandoned;
 }
 
+/// Garbage that a cycle saw in a generation and had no budget for, if it had too little.
+inline Bytes garbage_left(const CycleRecord& cycle, Generation generation) {
+  if (!cycle.limited_by_budget) return {};
+  const Bytes live = cycle.marked[generation];
+  if (generation == Generation::Young)
+    return (cycle.after.young.used + cycle.promoted()).minus_or_zero(live);
+  return cycle.after.old.used.minus_or_zero(live + cycle.promoted());
+}
+
 /// Mean and deviation in which each sample weighs as much as all before it.
 class DecayedAverage {
  public:

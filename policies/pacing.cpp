@@ -18,9 +18,15 @@ constexpr double kLargestShare = 0.75;
 /// Of what the share leaves, the most that work beyond the expected can add.
 constexpr double kOverrun = 0.4;
 
-/// Old marking frees nothing that a mutator is waiting for.
-bool is_paced(const PacingSnapshot& snapshot) {
-  return snapshot.phase && snapshot.kind != CycleKind::Old;
+/// Old marking counts as idle: it frees nothing that a mutator is waiting for.
+bool is_idle(const PacingSnapshot& snapshot) {
+  return !snapshot.phase || snapshot.kind == CycleKind::Old;
+}
+
+/// Triggers fire before this is used. Mutators that get further are keeping the controller from
+/// its core, and would run out of memory before it could start a cycle.
+Bytes idle_allowance(const PacingSnapshot& snapshot) {
+  return Percent{91}.of(snapshot.heap.mutator_available);
 }
 
 /// Bytes of GC work that pay for one allocated byte.
@@ -45,7 +51,7 @@ double share_of_phase(const PacingSnapshot& snapshot) {
 }  // namespace
 
 std::optional<Bytes> SleepPacing::allowance(const PacingSnapshot& snapshot) const {
-  if (!is_paced(snapshot)) return {};
+  if (is_idle(snapshot)) return idle_allowance(snapshot);
   const Bytes slack = kUntaxed.of(snapshot.heap.mutator_available);
   const Bytes taxable = snapshot.heap.mutator_available - slack;
   if (taxable.is_zero()) return slack;
@@ -53,7 +59,7 @@ std::optional<Bytes> SleepPacing::allowance(const PacingSnapshot& snapshot) cons
 }
 
 std::optional<Bytes> AssistPacing::allowance(const PacingSnapshot& snapshot) const {
-  if (!is_paced(snapshot)) return {};
+  if (is_idle(snapshot)) return idle_allowance(snapshot);
   const Bytes expected =
       snapshot.work_expected.is_zero() ? snapshot.heap.young.used : snapshot.work_expected;
   const double progress = snapshot.work_done / (expected + Bytes(1));

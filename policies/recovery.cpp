@@ -39,11 +39,12 @@ void Escalation::observe(const CycleRecord& cycle) {
 Recovery Escalation::on_failure(const FailureSnapshot& snapshot) const {
   const FailedRequest request = snapshot.request;
   const bool copy = request == FailedRequest::YoungCopy || request == FailedRequest::OldCopy;
-  if (copy && settings_.on_evac_failure == EvacFailure::Continue) return Recovery::Continue;
-  if (!settings_.degenerated_gc || request == FailedRequest::OldCopy ||
-      request == FailedRequest::HumongousAllocation) {
-    return Recovery::Full;
-  }
+  const bool continues = settings_.on_evac_failure == EvacFailure::Continue;
+  if (copy && continues) return Recovery::Continue;
+  // A collector that keeps going when it can also hopes that a young cycle will open a gap.
+  const bool needs_compaction = request == FailedRequest::OldCopy ||
+                                (request == FailedRequest::HumongousAllocation && !continues);
+  if (!settings_.degenerated_gc || needs_compaction) return Recovery::Full;
   // Under the passive heuristic every cycle is degenerated, so a run of them means nothing.
   const bool too_many = settings_.heuristic != Heuristic::Passive &&
                         snapshot.degenerated_in_a_row > settings_.full_gc_threshold;

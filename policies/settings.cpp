@@ -21,7 +21,7 @@ PolicySettings tuned_settings() {
   return {.young = Percent{5},
           .generation_sizing = GenerationSizing::Adaptive,
           .trigger = TriggerModel::Costs,
-          .old_garbage_threshold = Percent{25},
+          .old_garbage_threshold = Percent{20},
           .pacing = Pacing::Assist,
           .on_evac_failure = EvacFailure::Continue,
           .evac_waste = 1.15,

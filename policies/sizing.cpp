@@ -24,11 +24,14 @@ Percent largest_reserve(Bytes free, Bytes garbage) {
 }  // namespace
 
 void GenerationSizer::observe(const CycleRecord& cycle) {
+  // What an old marking finds is planned for as mixed candidates.
+  if (cycle.kind == CycleKind::Old) garbage_left_[Generation::Old] = Bytes();
   if (cycle.abandoned || cycle.kind == CycleKind::Old) return;
   const Bytes allocated = cycle.after.allocated.minus_or_zero(allocated_);
   allocated_ = cycle.after.allocated;
   last_resort_.reset();
-  uncollected_.reset();
+  garbage_left_[Generation::Young] = garbage_left(cycle, Generation::Young);
+  if (marked_old(cycle)) garbage_left_[Generation::Old] = garbage_left(cycle, Generation::Old);
   young_live_ = cycle.marked[Generation::Young].minus_or_zero(cycle.promoted());
   if (cycle.kind == CycleKind::Full) {
     last_resort_ = cycle.failure ? cycle.failure->size : Bytes();
@@ -39,11 +42,6 @@ void GenerationSizer::observe(const CycleRecord& cycle) {
   const Bytes copied =
       cycle.kind == CycleKind::Global ? cycle.evacuated() : cycle.collected_live[Generation::Young];
   copy_ratio_.add(std::min(copied / (allocated + Bytes(1)), kHighestCopyRatio));
-  if (!cycle.limited_by_budget) return;
-  const Bytes old_live =
-      cycle.kind == CycleKind::Global ? cycle.marked[Generation::Old] : cycle.before.old.used;
-  uncollected_ = (cycle.after.young.used + cycle.after.old.used)
-                     .minus_or_zero(cycle.marked[Generation::Young] + old_live);
 }
 
 SizingPlan GenerationSizer::plan(const SizingSnapshot& snapshot) const {
@@ -104,8 +102,9 @@ RegionCount GenerationSizer::room_for_old_work(const SizingSnapshot& snapshot) c
 
 /// Splits the free space so that what mutators allocate in one part can be copied into the other.
 Bytes GenerationSizer::reserve_for_demand(const SizingSnapshot& snapshot, Bytes young_free) const {
-  const Bytes largest = largest_reserve(young_free, uncollected_.value_or(Bytes())).of(young_free);
-  if (uncollected_) return largest;
+  const Bytes garbage = garbage_left_[Generation::Young] + garbage_left_[Generation::Old];
+  const Bytes largest = largest_reserve(young_free, garbage).of(young_free);
+  if (!garbage_left_[Generation::Young].is_zero() || garbage > young_free) return largest;
   const bool shared = settings_.generation_sizing == GenerationSizing::Adaptive;
   const Bytes mixed =
       shared ? snapshot.old.candidates_live.scaled(settings_.waste(Account::Old)) : Bytes();

@@ -30,8 +30,8 @@ class GenerationSizer final : public SizingPolicy {
   /// Young bytes worth copying for each byte allocated.
   DecayedAverage copy_ratio_;
   Bytes allocated_;
-  /// Present after a cycle that its budget held back: the garbage that it left.
-  std::optional<Bytes> uncollected_;
+  /// By the latest cycle that marked the generation.
+  EnumMap<Generation, Bytes> garbage_left_;
 };
 
 }  // namespace evaclab

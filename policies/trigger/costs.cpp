@@ -14,7 +14,7 @@ constexpr Percent kLongestRunway{40};
 /// Cycles of promotion that pass between the decision to mark old and the space that it yields.
 constexpr unsigned kOldLag = 2;
 
-constexpr Percent kLeastRunway{4};
+constexpr Percent kLeastRunway{10};
 
 }  // namespace
 
@@ -24,6 +24,7 @@ void CostTrigger::sample(const TriggerSnapshot& snapshot) {
 }
 
 void CostTrigger::observe(const CycleRecord& cycle) {
+  if (cycle.failure) largest_refused_ = std::max(largest_refused_, cycle.failure->size);
   if (cycle.abandoned) return;
   const Bytes marked = cycle.marked[Generation::Young] + cycle.marked[Generation::Old];
   if (cycle.kind != CycleKind::Full && marked >= kMeasurable) {
@@ -38,7 +39,7 @@ void CostTrigger::observe(const CycleRecord& cycle) {
     const Duration fixed_cost = cpu_of(cycle) - cycle.phase_cpu[Phase::Evacuate];
     crowding_cost_ += to_seconds(fixed_cost) * (old_growth_ / (old_growth_ + free_ + Bytes(1)));
   } else {
-    old_growth_ = cycle.limited_by_budget ? old_growth_ / 2 : Bytes();
+    old_growth_ = garbage_left(cycle, Generation::Old) / 2;
     crowding_cost_ = 0;
   }
   if (cycle.kind == CycleKind::Old) return;
@@ -80,10 +81,11 @@ Bytes CostTrigger::allocation_in(double seconds) const {
 }
 
 Bytes CostTrigger::runway(const HeapSnapshot& heap) const {
-  const Bytes longest = kLongestRunway.of(mutator_space_.value_or(heap.mutator_available));
+  const Bytes space = mutator_space_.value_or(heap.mutator_available);
+  const Bytes longest = kLongestRunway.of(space);
   if (cycle_time_.empty()) return longest;
-  return std::min(longest, allocation_in(cycle_time_.upper_bound(1)) + kLeastRunway.of(free_) +
-                               heap.region_size.bytes());
+  return std::min(longest, allocation_in(cycle_time_.upper_bound(1)) + kLeastRunway.of(space) +
+                               heap.region_size.bytes() + largest_refused_ * 2);
 }
 
 }  // namespace evaclab

@@ -20,6 +20,8 @@ class CostTrigger final : public TriggerPolicy {
   Bytes runway(const HeapSnapshot& heap) const;
 
   AllocationRate rate_;
+  /// A single request can use up a runway that the rate says is long enough.
+  Bytes largest_refused_;
   /// Wall seconds of the cycles that free memory.
   DecayedAverage cycle_time_;
   /// CPU seconds to mark a byte.

@@ -78,18 +78,40 @@ class IntervalTrigger final : public TriggerPolicy {
   std::optional<Instant> since_;
 };
 
-/// Asks its rules in turn, and fits the first answer to the mode and to what old is doing.
-class Regulator final : public TriggerPolicy {
+class FirstOf final : public TriggerPolicy {
  public:
-  Regulator(Rules rules, Mode mode) : rules_(std::move(rules)), mode_(mode) {}
+  explicit FirstOf(Rules rules) : rules_(std::move(rules)) {}
 
   void sample(const TriggerSnapshot& snapshot) override {
     for (const auto& rule : rules_) rule->sample(snapshot);
+  }
+  void observe(const CycleRecord& cycle) override {
+    for (const auto& rule : rules_) rule->observe(cycle);
+  }
+  Verdict decide(const TriggerSnapshot& snapshot) const override {
+    for (const auto& rule : rules_) {
+      if (Verdict verdict = rule->decide(snapshot)) return verdict;
+    }
+    return {};
+  }
+
+ private:
+  Rules rules_;
+};
+
+/// Fits the answer of the rules to the mode and to what old is doing.
+class Regulator final : public TriggerPolicy {
+ public:
+  Regulator(std::unique_ptr<TriggerPolicy> rules, Mode mode)
+      : rules_(std::move(rules)), mode_(mode) {}
+
+  void sample(const TriggerSnapshot& snapshot) override {
+    rules_->sample(snapshot);
     if (snapshot.old.state != OldState::Evacuating) unmixed_cycles_ = 0;
   }
 
   void observe(const CycleRecord& cycle) override {
-    for (const auto& rule : rules_) rule->observe(cycle);
+    rules_->observe(cycle);
     unmixed_cycles_ = cycle.kind == CycleKind::Young ? unmixed_cycles_ + 1 : 0;
     if (is_young_or_mixed(cycle.kind)) {
       old_turn_ = std::min(kLongestOldTurn, (cycle.end - cycle.start) / 2);
@@ -98,22 +120,18 @@ class Regulator final : public TriggerPolicy {
 
   Verdict decide(const TriggerSnapshot& snapshot) const override {
     if (snapshot.old.state == OldState::Marking && snapshot.old_marking_turn < old_turn_) return {};
-    for (const auto& rule : rules_) {
-      Verdict verdict = rule->decide(snapshot);
-      if (!verdict) continue;
-      if (mode_ != Mode::Generational) verdict->kind = CycleKind::Global;
-      if (unmixed_cycles_ < kMostUnmixedCycles) return verdict;
-      return start(CycleKind::Global, "mixed-stalled", "no room to evacuate old in {} cycles",
-                   unmixed_cycles_);
-    }
-    return {};
+    Verdict verdict = rules_->decide(snapshot);
+    if (verdict && mode_ != Mode::Generational) verdict->kind = CycleKind::Global;
+    if (!verdict || unmixed_cycles_ < kMostUnmixedCycles) return verdict;
+    return start(CycleKind::Global, "mixed-stalled", "no room to evacuate old in {} cycles",
+                 unmixed_cycles_);
   }
 
  private:
   static constexpr Duration kLongestOldTurn = std::chrono::milliseconds(100);
   static constexpr unsigned kMostUnmixedCycles = 8;
 
-  Rules rules_;
+  std::unique_ptr<TriggerPolicy> rules_;
   Mode mode_;
   /// How long old marking may run before a young cycle interrupts it, so that it cannot starve.
   Duration old_turn_{};
@@ -121,31 +139,28 @@ class Regulator final : public TriggerPolicy {
   unsigned unmixed_cycles_ = 0;
 };
 
-Rules rules_of(const PolicySettings& settings, Mode mode) {
-  Rules rules;
+std::unique_ptr<TriggerPolicy> rules_of(const PolicySettings& settings, Mode mode) {
   const Heuristic heuristic = settings.heuristic;
-  if (heuristic == Heuristic::Passive || mode == Mode::None) return rules;
-  if (heuristic == Heuristic::Aggressive) {
-    rules.push_back(std::make_unique<BackToBackTrigger>());
-    return rules;
-  }
-  if (heuristic == Heuristic::Adaptive && settings.trigger == TriggerModel::Costs) {
+  if (heuristic == Heuristic::Passive) return std::make_unique<FirstOf>(Rules());
+  if (heuristic == Heuristic::Aggressive) return std::make_unique<BackToBackTrigger>();
+
+  const bool by_costs = heuristic == Heuristic::Adaptive && settings.trigger == TriggerModel::Costs;
+  Rules rules;
+  if (by_costs) {
     rules.push_back(std::make_unique<CostTrigger>());
+  } else if (heuristic == Heuristic::Adaptive) {
+    rules.push_back(std::make_unique<AdaptiveTrigger>(settings.min_free_threshold));
   } else {
-    // Old's rules come first: marking it starts with a young cycle, which serves young as well.
-    if (mode == Mode::Generational) rules.push_back(std::make_unique<OldGrowthTrigger>(settings));
-    if (heuristic == Heuristic::Adaptive) {
-      rules.push_back(std::make_unique<AdaptiveTrigger>(settings.min_free_threshold));
-    } else {
-      rules.push_back(std::make_unique<FreeSpaceTrigger>(settings.min_free_threshold));
-    }
+    rules.push_back(std::make_unique<FreeSpaceTrigger>(settings.min_free_threshold));
   }
   if (heuristic == Heuristic::Compact) rules.push_back(std::make_unique<AllocationVolumeTrigger>());
   if (const Duration interval = settings.guaranteed_interval_in_force();
       interval > Duration::zero()) {
     rules.push_back(std::make_unique<IntervalTrigger>(interval));
   }
-  return rules;
+  auto young = std::make_unique<FirstOf>(std::move(rules));
+  if (by_costs || mode != Mode::Generational) return young;
+  return std::make_unique<OldGrowthTrigger>(settings, std::move(young));
 }
 
 }  // namespace

@@ -14,13 +14,17 @@ constexpr Percent kSmallOld{10};
 constexpr unsigned kPatience = 50;
 /// Keeps an old generation that is full of live data from being marked without a break.
 constexpr unsigned kCyclesBetweenRescues = 4;
+/// Of the free space. Cycles with no allocation between them age objects that had no time to die.
+constexpr Percent kLeastSpacing{20};
 constexpr Percent kPressingPromotion{5};
 constexpr RegionCount kPressingCandidates{10};
 
 }  // namespace
 
 void OldGrowthTrigger::observe(const CycleRecord& cycle) {
+  young_->observe(cycle);
   if (cycle.abandoned) return;
+  if (cycle.kind != CycleKind::Old) allocated_ = cycle.after.allocated;
   helped_old_ = cycle.kind != CycleKind::Young || !cycle.promoted().is_zero();
   if (!marked_old(cycle)) {
     promoted_ += cycle.promoted() + cycle.garbage_promoted_in_place;
@@ -34,12 +38,15 @@ void OldGrowthTrigger::observe(const CycleRecord& cycle) {
 }
 
 Verdict OldGrowthTrigger::decide(const TriggerSnapshot& snapshot) const {
-  if (snapshot.old.state == OldState::Marking) return {};
+  Verdict young = young_->decide(snapshot);
+  const Bytes allocated = snapshot.heap.allocated.minus_or_zero(allocated_);
+  const bool too_soon = allocated < kLeastSpacing.of(allocated + snapshot.heap.mutator_available);
+  if (snapshot.old.state == OldState::Marking || (!young && too_soon)) return young;
   if (snapshot.old.state == OldState::Idle) {
     if (Verdict verdict = grown(snapshot.heap)) return verdict;
     if (Verdict verdict = out_of_room(snapshot)) return verdict;
   }
-  return backlog(snapshot);
+  return young ? young : backlog(snapshot);
 }
 
 Verdict OldGrowthTrigger::grown(const HeapSnapshot& heap) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "policies/settings.hpp"
 #include "policies/trigger/rule.hpp"
 
@@ -9,8 +11,11 @@ namespace evaclab {
 /// promotions and mixed evacuations get done.
 class OldGrowthTrigger final : public TriggerPolicy {
  public:
-  explicit OldGrowthTrigger(const PolicySettings& settings) : settings_(settings) {}
+  /// Marking old starts with a young cycle, so it can stand in for one that `young` asks for.
+  OldGrowthTrigger(const PolicySettings& settings, std::unique_ptr<TriggerPolicy> young)
+      : settings_(settings), young_(std::move(young)) {}
 
+  void sample(const TriggerSnapshot& snapshot) override { young_->sample(snapshot); }
   void observe(const CycleRecord& cycle) override;
   Verdict decide(const TriggerSnapshot& snapshot) const override;
 
@@ -20,6 +25,9 @@ class OldGrowthTrigger final : public TriggerPolicy {
   Verdict backlog(const TriggerSnapshot& snapshot) const;
 
   PolicySettings settings_;
+  std::unique_ptr<TriggerPolicy> young_;
+  /// When the latest cycle ended.
+  Bytes allocated_;
   /// At the latest marking of old.
   std::optional<Bytes> live_;
   Percent growth_{50};

@@ -45,7 +45,7 @@ TEST(SleepPacing, TaxesAllButATenthOfTheFreeSpace) {
   EXPECT_NEAR(allowed(), 10 + 45 / 1.1, 0.01);
 
   snapshot.kind = CycleKind::Old;
-  EXPECT_FALSE(policies.pacing->allowance(snapshot));
+  EXPECT_NEAR(allowed(), 91, 0.01);
 }
 
 Recovery recovery_from(FailedRequest request, const PolicySettings& settings = {},
@@ -70,6 +70,7 @@ TEST(Recovery, GoesOnOnlyAfterAFailedCopy) {
   EXPECT_EQ(recovery_from(FailedRequest::YoungCopy, settings), Recovery::Continue);
   EXPECT_EQ(recovery_from(FailedRequest::OldCopy, settings), Recovery::Continue);
   EXPECT_EQ(recovery_from(FailedRequest::Allocation, settings), Recovery::Degenerate);
+  EXPECT_EQ(recovery_from(FailedRequest::HumongousAllocation, settings), Recovery::Degenerate);
 }
 
 CycleRecord cycle_freeing(std::uint64_t count, CycleKind kind) {

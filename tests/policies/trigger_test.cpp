@@ -40,6 +40,11 @@ struct Polled {
     cycle.before = cycle.after = now.heap;
     policies.trigger->observe(cycle);
   }
+  /// The rule that fires once enough has been allocated for a cycle that is not urgent.
+  std::string rule_soon() {
+    allocate(250, std::chrono::seconds(1));
+    return rule();
+  }
   void learn() {
     for (int i = 0; i < 5; ++i) finish({});
   }
@@ -108,17 +113,19 @@ TEST(Heuristics, CollectAnIdleHeapAfterTheGuaranteedInterval) {
 TEST(OldTriggers, GrowthIsMeasuredFromTheLatestMarking) {
   Polled heap({});
   heap.promote(299);
-  EXPECT_FALSE(heap.poll());
+  EXPECT_EQ(heap.rule_soon(), "");
   heap.promote(101);
+  EXPECT_FALSE(heap.poll());
+  EXPECT_EQ(heap.rule_soon(), "old-growth");
   EXPECT_EQ(heap.poll()->kind, CycleKind::Old);
 
   CycleRecord marking{.kind = CycleKind::Old};
   marking.marked[Generation::Old] = regions(400);
   heap.finish(marking);
   heap.promote(100);
-  EXPECT_FALSE(heap.poll());
+  EXPECT_EQ(heap.rule_soon(), "");
   heap.promote(1);
-  EXPECT_EQ(heap.rule(), "old-growth");
+  EXPECT_EQ(heap.rule_soon(), "old-growth");
   heap.now.old.state = OldState::Evacuating;
   EXPECT_FALSE(heap.poll());
 }
@@ -130,19 +137,19 @@ TEST(OldTriggers, AFullOldGenerationIsMarkedButNotWithoutABreak) {
   CycleRecord marking{.kind = CycleKind::Old};
   marking.marked[Generation::Old] = regions(2000);
   heap.finish(marking);
-  EXPECT_FALSE(heap.poll());
+  EXPECT_EQ(heap.rule_soon(), "");
   heap.learn();
-  EXPECT_EQ(heap.rule(), "old-full");
+  EXPECT_EQ(heap.rule_soon(), "old-full");
 }
 
 TEST(OldTriggers, WaitingCandidatesHurryYoungCyclesOnlyWhileThatHelps) {
   Polled heap({});
   heap.now.old = {.state = OldState::Evacuating, .mixed_candidates = RegionCount(11)};
   heap.finish({.kind = CycleKind::Mixed});
-  EXPECT_EQ(heap.rule(), "mixed-backlog");
+  EXPECT_EQ(heap.rule_soon(), "mixed-backlog");
   for (int i = 0; i < 8; ++i) {
     heap.finish({});
-    EXPECT_FALSE(heap.poll());
+    EXPECT_EQ(heap.rule_soon(), "");
   }
   heap.allocate(950, milliseconds(1000));
   EXPECT_EQ(heap.poll()->kind, CycleKind::Global);
@@ -164,7 +171,7 @@ TEST(CostTrigger, LeavesARunwayInProportionToRateAndCycleTime) {
     heap.finish({}, cycle_time);
     return heap.fill_until_triggered(step);
   };
-  EXPECT_LT(runway(milliseconds(10), milliseconds(10)), regions(150));
+  EXPECT_LT(runway(milliseconds(10), milliseconds(10)), regions(200));
   EXPECT_GT(runway(milliseconds(300), milliseconds(10)), regions(300));
   EXPECT_GT(runway(milliseconds(30), milliseconds(1)), regions(300));
 }

@@ -1,0 +1,1 @@
+evaclab_test(policy_effect_tests USES evaclab_program evaclab_test_support)

@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "policies/settings.hpp"
+#include "tests/policy_effects/readings.hpp"
+
+namespace evaclab::testing {
+namespace {
+
+class EachPreset : public ::testing::TestWithParam<std::string_view> {
+ protected:
+  static Json with_preset(const std::string& arguments) {
+    return simulate(fmt::format("--preset {} {}", GetParam(), arguments));
+  }
+};
+
+TEST_P(EachPreset, ComputesTheSameAsNoCollectorUnderEveryHeuristicAndRegionPromotion) {
+  const std::string work =
+      "--workload cache --param entries=12000 --rate 0 --ops 16000 --warmup 0s ";
+  const Json expected = run_result(work + "--mode none --heap 40m").at("checksum");
+  for (const std::string_view heuristic : names_of(Heuristic{})) {
+    for (const std::string_view promotion : names_of(RegionPromotion{})) {
+      const std::string choice =
+          fmt::format("--heuristic {} --region-promotion {}", heuristic, promotion);
+      const Json result = with_preset(work + "--heap 8m " + choice);
+      EXPECT_EQ(result.at("checksum"), expected) << choice;
+      EXPECT_GT(metric("bytes.evacuated")(result), 0) << choice;
+    }
+  }
+}
+
+// A 64th of the heap and of the rate of the scenario steady-cache.
+TEST_P(EachPreset, KeepsASteadyCacheHealthy) {
+  const Json result = with_preset(
+      "--workload cache --param entries=35000 --rate 156 --duration 2m --region-size 8k --verify");
+  EXPECT_GT(metric("cycles.old")(result), 0);
+  EXPECT_GT(metric("cycles.mixed")(result), 0);
+  EXPECT_EQ(metric("cycles.degenerated")(result), 0);
+  EXPECT_EQ(metric("cycles.full")(result), 0);
+}
+
+TEST_P(EachPreset, PromotesTheMostAtAgeOneAndNothingAtSixteen) {
+  const auto promoted_at = [](int age) {
+    return metric("bytes.promoted")(
+        with_preset(fmt::format("--workload churn --param live=12 --warmup 0s --duration 12s "
+                                "--min-tenuring-age {0} --max-tenuring-age {0}",
+                                age)));
+  };
+  const double most = promoted_at(1);
+  for (const int age : {2, 4, 15}) EXPECT_LT(promoted_at(age), most) << age;
+  EXPECT_EQ(promoted_at(16), 0);
+}
+
+TEST_P(EachPreset, FitsALiveSetLargerThanEitherGenerationEvenIfItNeverTenures) {
+  for (const char* ages : {"", "--min-tenuring-age 16 --max-tenuring-age 16"}) {
+    const Json result = with_preset(
+        fmt::format("--workload cache --param live=85 --rate 0 --ops 3000 --warmup 0s {}", ages));
+    EXPECT_EQ(result.at("outcome"), "ok") << ages;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Presets, EachPreset, ::testing::ValuesIn(names_of(Preset{})));
+
+TEST(Tuned, NeverStopsAMutatorThatOutrunsIt) {
+  const Json result = simulate(
+      "--preset tuned --workload cache --param live=48 --rate 0 --warmup 0s --duration 60ms");
+  EXPECT_GT(metric("pacing.total")(result), 0);
+  EXPECT_EQ(metric("failures.allocation")(result), 0);
+}
+
+}  // namespace
+}  // namespace evaclab::testing
