@@ -39,12 +39,15 @@ function searchCurveCard({ arms, find }, metric) {
   });
   const right = across.scaled(largest(steps.map((step) => step.value)));
   return card(
-    { title: metric, note: "The median of the trials at each value." },
+    {
+      title: metric,
+      note: "Medians of the trials. A value holds if it keeps all limits and the rate.",
+    },
     plot({
       label: `${metric} by ${find}`,
       height: 280,
       datasets: [
-        dots("limits broken", COLOURS.red, steps.filter((step) => !step.holds).map(point), CROSSES),
+        dots("did not hold", COLOURS.red, steps.filter((step) => !step.holds).map(point), CROSSES),
         ...arms.map((arm, index) =>
           curve(arm.label || metric, seriesColour(index), known(arm).map(point), {
             pointRadius: known(arm).map(({ holds }) => (holds ? 3 : 0)),
