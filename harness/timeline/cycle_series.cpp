@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/measure/tally.hpp"
+
 namespace evaclab {
 namespace {
 
@@ -32,7 +34,7 @@ void CycleSeries::add(Duration start, const CycleRecord& record, bool measured) 
                   promoted_, record.tenuring_threshold, record.census});
   }
   if (record.failure) {
-    ++causes_[record.failure->cause];
+    if (has_own_failure(record)) ++causes_[record.failure->cause];
     const Duration pause = record.phase_times[Phase::Degenerated] + record.phase_times[Phase::Full];
     failures_.add(
         start, to_seconds(pause),
@@ -82,6 +84,7 @@ void CycleSeries::add_to(Json& timeline) {
   timeline["cycle-count"] = columns_.heard();
   timeline["cycles"] = Json::array();
   for (const auto& entry : columns_.entries()) timeline["cycles"] += describe(entry);
+  timeline["failure-count"] = failures_.heard();
   timeline["failures"] = Json::array();
   for (const auto& entry : failures_.entries()) timeline["failures"] += describe(entry);
   timeline["failure-causes"] = Json::object();

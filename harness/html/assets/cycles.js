@@ -251,7 +251,7 @@ const FAILURE_CAUSES = {
 function failuresCard(timeline) {
   const title = "Degenerated cycles, full cycles and failed copies";
   const causes = Object.entries(timeline["failure-causes"]);
-  const total = causes.reduce((sum, [, count]) => sum + count, 0);
+  const total = timeline["failure-count"];
   if (total === 0) return card({ title, note: "There were none." });
   const { failures } = timeline;
   return card(
