@@ -27,7 +27,7 @@ constexpr int kCannotExecute = 127;
   if (getppid() != parent) _exit(kCannotExecute);
   // In a group of its own, Ctrl-C reaches only the parent, which decides what becomes of the run.
   setpgid(0, 0);
-  dup2(output, STDOUT_FILENO);
+  dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
   execv(arguments[0], arguments);
   std::perror(arguments[0]);

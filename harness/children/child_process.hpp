@@ -18,7 +18,7 @@ struct ProcessExit {
   int signal = 0;
   /// Set if it ran out of time: what each thread was doing when it was killed.
   std::optional<std::string> stuck_threads;
-  /// The end of what it wrote to stdout and stderr.
+  /// The end of what it wrote to stderr. Its stdout is dropped.
   std::string output;
   Duration elapsed{};
 };

@@ -98,7 +98,7 @@ std::vector<Arm> arms_of(const Choices& choices) {
       own = own.with(name, value);
       settings.push_back(fmt::format("{}={}", name, value));
     }
-    configs.push_back(Config(own, arms.empty() ? nullptr : &arms.front().config));
+    configs.emplace_back(own, arms.empty() ? nullptr : &arms.front().config);
     std::string label = values.empty() ? configs.back().workload().name : joined(settings, " ");
     if (const unsigned use = ++uses[label]; use > 1) label += fmt::format(" #{}", use);
     arms.push_back({label, values, configs.back()});

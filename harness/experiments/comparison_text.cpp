@@ -31,7 +31,7 @@ std::string summary_cell(const Json& arm, const Metric& metric) {
 
 std::string change_cell(const Json* comparison) {
   if (comparison == nullptr || comparison->at("pairs") == 0) return "-";
-  const std::string estimate = change_text(*comparison, "estimate");
+  std::string estimate = change_text(*comparison, "estimate");
   if (comparison->at("low") == comparison->at("high")) return estimate;
   return fmt::format("{} [{}, {}]", estimate, change_text(*comparison, "low"),
                      change_text(*comparison, "high"));
@@ -59,7 +59,7 @@ std::string arm_table(const Json& document, const Json& arm) {
   for (const std::string name : document["shown"]) {
     const Metric& metric = metric_named(name);
     const Json* comparison = find_comparison(document, arm, name);
-    rows.push_back({name == document["metric"] ? name + " *" : name, summary_cell(baseline, metric),
+    rows.push_back({document["metric"] == name ? name + " *" : name, summary_cell(baseline, metric),
                     summary_cell(arm, metric), change_cell(comparison), verdict_cell(comparison)});
   }
   return columns(rows);

@@ -48,7 +48,7 @@ std::uint64_t seed_of_case(std::uint64_t soak_seed, std::uint64_t number) {
   return number == 0 ? soak_seed : fold(soak_seed, number) >> 32U;
 }
 
-Choices with_length(Choices choices, Duration length) {
+Choices with_length(const Choices& choices, Duration length) {
   const Duration rounded = std::max(std::chrono::floor<milliseconds>(length), milliseconds(1));
   return choices.with("duration", spell(rounded));
 }

@@ -107,7 +107,7 @@ Json case_from(const Config& config, const Json& result) {
 
 }  // namespace
 
-Json Examiner::case_of(const Config& config, Json result) const {
+Json Examiner::case_of(const Config& config, const Json& result) const {
   Json entry = case_from(config, result);
   if (saved_outcome(result) != Outcome::Ok || drift_message(entry["drift"]).empty()) return entry;
 
@@ -171,9 +171,9 @@ std::optional<Json> Examiner::fails_alike(const Config& config, const Json& fail
   const int tries = config.get<bool>("simulate") ? 1 : 3;
   std::optional<Json> again;
   for (int i = 0; i < tries; ++i) {
-    std::optional<Json> result = run(config);
+    const std::optional<Json> result = run(config);
     if (!result) return std::nullopt;
-    again = case_of(config, std::move(*result));
+    again = case_of(config, *result);
     const bool same_limits =
         saved_outcome(failed) != Outcome::Limit || broken_limits(*again) == broken_limits(failed);
     if (again->at("outcome") != failed["outcome"] || !same_limits) return std::nullopt;

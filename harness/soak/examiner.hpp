@@ -16,7 +16,7 @@ class Examiner {
   explicit Examiner(std::string scratch_file) : scratch_file_(std::move(scratch_file)) {}
 
   /// Drift counts only if a longer run shows it too: a load may just be filling up.
-  Json case_of(const Config& config, Json result) const;
+  Json case_of(const Config& config, const Json& result) const;
 
   /// Gives a failed case the command with the fewest threads and the least time that still fails
   /// in the same way, as far as `budget` lets it look.

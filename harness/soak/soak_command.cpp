@@ -73,10 +73,10 @@ class Soak {
   void start(const CaseSource& source, const Config& config) {
     const std::uint64_t number = started_++;
     const std::string file = folder_.file(fmt::format("case-{}.json", number));
-    runner_.start(config, file, [this, &source, config, number, file](Json result) {
+    runner_.start(config, file, [this, &source, config, number, file](const Json& result) {
       std::filesystem::remove(file);
       Json& entry = cases_[number] = {{"name", source.name_of_case(config)}};
-      entry.update(examiner_.case_of(config, std::move(result)));
+      entry.update(examiner_.case_of(config, result));
       const bool passed = saved_outcome(entry) == Outcome::Ok;
       if (passed && number >= kMostDetailedCases) abridge_case(entry);
       if (passed || !failed_.insert(&source).second) return;
