@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 
 #include "harness/pasted/pasted.hpp"
 #include "harness/text/errors.hpp"
@@ -109,12 +110,20 @@ void note_unused(const Choice& choice, std::string_view reason) {
   warn(fmt::format("{} changes nothing: {}", choice.origin, reason));
 }
 
+bool sizes_by_live(const Choices& choices) {
+  const auto varies_live = [](const Choice& vary) {
+    const std::string name = split_assignment(vary.text).first;
+    return name == "live" || name == "param.live";
+  };
+  return choices.parameters.contains("live") ||
+         (choices.has("vary") && std::ranges::any_of(choices.options.at("vary"), varies_live));
+}
+
 void adopt_parameter(const Flag& flag, const Choice& choice, Choices& choices) {
   const std::string name = parameter_name(flag);
   if (choices.parameters.contains(name)) {
     note_unused(choice, fmt::format("--param {} is given too", name));
-  } else if (flag.use != Use::Size || choice.source != Source::Implied ||
-             !choices.parameters.contains("live")) {
+  } else if (flag.use != Use::Size || choice.source != Source::Implied || !sizes_by_live(choices)) {
     choices.set_parameter(name, choice);
   }
 }
