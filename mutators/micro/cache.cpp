@@ -182,7 +182,7 @@ WorkloadType cache_workload() {
                      count_parameter("temporaries", 20, "Short-lived objects made in an op", 0,
                                      kMost)},
       .resolve = resolve_cache,
-      .default_rate = [](const Parameters&) { return 40'000.0; },
+      .default_rate = [](const Parameters&) { return 100'000.0; },
       .set_up = set_up_as<Cache>,
   };
 }

@@ -229,7 +229,7 @@ WorkloadType trees_workload() {
                      count_parameter("max-depth", 16, "An op builds trees of depth 4, 6, ... this",
                                      kShallowest, kDeepest)},
       .resolve = resolve_trees,
-      .default_rate = [](const Parameters&) { return 10.0; },
+      .default_rate = [](const Parameters&) { return 20.0; },
       .set_up = set_up_as<Trees>,
   };
 }
