@@ -24,7 +24,14 @@ struct Parameter {
   std::optional<ParameterValue> most;
   /// The legal values of a text parameter; empty for any text.
   std::vector<std::string> choices;
+  /// Shown in place of the default, if `WorkloadType::resolve` chooses the value.
+  std::string default_rule;
 };
+
+inline Parameter by_rule(std::string rule, Parameter parameter) {
+  parameter.default_rule = std::move(rule);
+  return parameter;
+}
 
 inline Parameter count_parameter(std::string name, std::uint64_t value, std::string help,
                                  std::uint64_t least, std::uint64_t most) {

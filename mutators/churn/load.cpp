@@ -10,6 +10,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Bytes kFastestDefault = 512_MiB;
+/// In MiB a second.
+constexpr double kSlowest = 1e-3;
+constexpr double kFastest = 1e5;
 constexpr double kUsualOpsPerSecond = 5000;
 constexpr Bytes kLargestSize = 32_GiB;
 
@@ -33,8 +36,9 @@ void choose_rates(Parameters& parameters, const WorkloadContext& context) {
       "op-size",
       std::clamp(allocation_of(parameters).scaled(1 / ops_per_second), Bytes(1), kLargestSize));
   if (context.rate > 0) {
-    parameters.set_unless_given("allocation-rate",
-                                parameters.size("op-size") / 1_MiB * context.rate);
+    parameters.set_unless_given(
+        "allocation-rate",
+        std::clamp(parameters.size("op-size") / 1_MiB * context.rate, kSlowest, kFastest));
   }
   constexpr double kStoresPerMebibyte = 100;
   parameters.set_unless_given("mutation-rate",
@@ -103,22 +107,23 @@ Bytes Load::middle_live(double ops_per_second) const {
 }
 
 std::vector<Parameter> declare_parameters() {
-  constexpr double kFastest = 1e6;
   return {
-      number_parameter("allocation-rate", kFastestDefault / 1_MiB,
-                       "MiB allocated a second; unless given, at most half of the heap", 1e-3,
-                       kFastest),
-      size_parameter("op-size", 100_KiB, "Allocated by one op; unless given, a second's 5000th",
-                     Bytes(1), kLargestSize),
+      by_rule("half of the heap, at most 512",
+              number_parameter("allocation-rate", kFastestDefault / 1_MiB, "MiB allocated a second",
+                               kSlowest, kFastest)),
+      by_rule("for 5000 ops a second",
+              size_parameter("op-size", 100_KiB, "Allocated by one op", Bytes(1), kLargestSize)),
       live_parameter(kDefaultLivePercent, "live-size"),
-      size_parameter("live-size", Bytes(), "Of long-lived and middle-lived objects together",
-                     Bytes(), kLargestSize * 10),
+      by_rule("from live", size_parameter("live-size", Bytes(),
+                                          "Of long-lived and middle-lived objects together",
+                                          Bytes(), kLargestSize * 10)),
       size_parameter("min-size", Bytes(128), "The smallest object", kSmallestPayload, kLargestSize),
       size_parameter("max-size", 1_KiB, "The largest object", kSmallestPayload, kLargestSize),
       size_parameter("garbage-size", Bytes(), "Of objects that die at once; 0 for the same range",
                      Bytes(), kLargestSize),
-      probability_parameter("mid-share", 0.1,
-                            "Share of allocated bytes that live for mid-lifetime"),
+      by_rule("0.1, or less to fit",
+              probability_parameter("mid-share", 0.1,
+                                    "Share of allocated bytes that live for mid-lifetime")),
       time_parameter("mid-lifetime", 1s, "How long those live", 1us),
       probability_parameter("long-share", 0.02, "Share that replaces long-lived objects"),
       probability_parameter("large-share", 0, "Share that thread 0 spends on large, brief arrays"),
@@ -126,9 +131,9 @@ std::vector<Parameter> declare_parameters() {
                      kLargestSize),
       number_parameter("leak-rate", 0, "MiB a second of the allocation that never dies", 0,
                        kFastest),
-      number_parameter("mutation-rate", 51'200,
-                       "Long-lived references overwritten a second; unless given, 100 a MiB", 0,
-                       1e10),
+      by_rule("100 for each MiB allocated",
+              number_parameter("mutation-rate", 51'200,
+                               "Long-lived references overwritten a second", 0, 1e10)),
       choice_parameter("shape", Shape::Flat, "How long-lived objects are linked"),
       number_parameter("set-up-garbage", 0,
                        "Bytes of garbage that set-up puts after each live byte", 0, 1000),

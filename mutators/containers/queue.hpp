@@ -85,7 +85,7 @@ void erase(Mutator& mutator, Ptr<Queue<T>> items, Ptr<T> item) {
 
 /// Polls. `visit` may allocate, but must not change the queue.
 template <class T, class Visit>
-void for_each(Mutator& mutator, Ptr<Queue<T>> items, Visit visit) {
+void for_each(Mutator& mutator, Ptr<Queue<T>> items, const Visit& visit) {
   for (Rooted item(mutator, front(mutator, items)); item; item = mutator.load(item, &T::next)) {
     mutator.poll();
     visit(item.get());

@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "heap/api/heap.hpp"
 #include "heap/api/parked.hpp"
 
 namespace evaclab::extremem {
@@ -72,6 +73,9 @@ WordList generate_words(std::uint64_t count, Random& random) {
 }
 
 WordList choose_words(Mutator& mutator, const Settings& settings, Random& random) {
+  if (size_of_string(1) * settings.words > mutator.heap().settings().size) {
+    throw OutOfMemory("the dictionary alone is larger than the heap");
+  }
   const Parked parked(mutator);
   return settings.dictionary_file.empty()
              ? generate_words(settings.words, random)

@@ -94,12 +94,18 @@ std::vector<Parameter> declare_parameters() {
   constexpr std::uint64_t kMost = 100'000'000;
   std::vector<Parameter> parameters = {
       live_parameter(kDefaultLivePercent, "the next five"),
-      count_parameter("warehouses", 2, "Warehouses, each of ten districts", 1, 100'000),
-      count_parameter("items", 20'000, "Items in the catalogue and in each warehouse", 1, kMost),
-      count_parameter("customers-per-district", 3000, "Customers in each district", 1, kMost),
-      count_parameter("open-orders", 30, "Open orders of a district at first; at most twice that",
-                      1, kMost),
-      count_parameter("history", 1000, "Payments that each warehouse remembers", 1, kMost),
+      by_rule("from live",
+              count_parameter("warehouses", 2, "Warehouses, each of ten districts", 1, 100'000)),
+      by_rule("20000, or fewer to fit",
+              count_parameter("items", 20'000, "Items in the catalogue and in each warehouse", 1,
+                              kMost)),
+      by_rule("from live", count_parameter("customers-per-district", 3000,
+                                           "Customers in each district", 1, kMost)),
+      by_rule("30, or fewer to fit",
+              count_parameter("open-orders", 30,
+                              "Open orders of a district at first; at most twice that", 1, kMost)),
+      by_rule("1000, or less to fit",
+              count_parameter("history", 1000, "Payments that each warehouse remembers", 1, kMost)),
       probability_parameter("remote-orders", 0.1, "Chance that an order draws on two warehouses"),
   };
   for (const Transaction each : all_of<Transaction>()) {
