@@ -95,7 +95,8 @@ std::string workload_help(const WorkloadType& workload) {
   for (const Parameter& parameter : workload.parameters) {
     text += definition(parameter.name,
                        with_facts(sentence(parameter.help), Domain::of(parameter).describe(),
-                                  spell(parameter.default_value)));
+                                  parameter.default_rule.empty() ? spell(parameter.default_value)
+                                                                 : parameter.default_rule));
   }
   return text;
 }
