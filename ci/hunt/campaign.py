@@ -1,4 +1,4 @@
-"""Runs the shadow workload on tiny verified heaps, one random configuration for each seed.
+"""Runs self-checking workloads on tiny verified heaps, one random configuration for each seed.
 
 Exits 1 on the first run that does not end well, or if a rare path was never reached.
 """

@@ -8,6 +8,7 @@ Value = TypeVar("Value")
 Options = list[tuple[str, object]]
 
 PRESETS = ["genshen", "jdk25", "tuned"]
+THREADS = [1, 2, 3, 4, 8]
 # The highest probability of each fault. An allocation fault has a chance at each TLAB refill, and a
 # copy fault at each object.
 FAULTS = {
@@ -39,7 +40,9 @@ class Dice:
         return [(name, self.pick(values)) for name, values in choices.items() if self.chance(each)]
 
 
-def _shadow(dice: Dice, heap_kib: int, region_kib: int) -> Options:
+def _shadow(dice: Dice) -> Options:
+    region_kib, regions = dice.pick([(4, 64), (4, 96), (4, 128), (8, 48), (8, 64), (16, 48)])
+    heap_kib = region_kib * regions
     garbage = dice.pick([32, 64, 256, 512])
     parameters: Options = [
         ("live", dice.pick([5, 10, 20, 30, 40])),
@@ -57,26 +60,35 @@ def _shadow(dice: Dice, heap_kib: int, region_kib: int) -> Options:
     ]
     # An op is 32 steps. This many fill the heap about six times.
     ops = 6 * heap_kib * 1024 // (32 * (garbage + 32))
-    return _workload("shadow", ops, parameters)
+    return [
+        *_workload("shadow", ops, parameters),
+        ("threads", dice.pick(THREADS)),
+        *_any_collector(dice, heap_kib, region_kib),
+    ]
 
 
-def _fragments(dice: Dice, region_kib: int) -> Options:
-    """Humongous arrays that leave no gap for the next one."""
+def _fragments(dice: Dice) -> Options:
+    """Humongous arrays that leave no gap for the next one. More threads might not fit at all."""
     parameters: Options = [
         ("pattern", "random"),
         ("items", dice.pick(["data", "references"])),
         ("slots", 32),
-        ("max-size", f"{region_kib * dice.pick([3, 5])}k"),
-        ("live", dice.pick([20, 35])),
+        ("max-size", "32k"),
+        ("live", 45),
         ("batch", 1),
     ]
-    return _workload("stress", 300, parameters)
+    return [
+        *_workload("stress", 300, parameters),
+        ("threads", dice.pick([1, 2])),
+        *_any_collector(dice, heap_kib=256, region_kib=4),
+    ]
 
 
 def _long_old_marking(dice: Dice) -> Options:
     """A graph whose marking takes several steps, between which young cycles interrupt it."""
     return [
         *_workload("shadow", 400, [("live", 40), ("large-share", 0)]),
+        ("threads", dice.pick(THREADS)),
         ("heap", "2m"),
         ("region-size", "8k"),
         ("preset", dice.pick(PRESETS)),
@@ -124,13 +136,9 @@ def _faults(dice: Dice, generational: bool) -> Options:
     return [("fault", f"{name}={rate:g}") for name, rate in chosen]
 
 
-def _tiny_heap(dice: Dice) -> Options:
+def _any_collector(dice: Dice, heap_kib: int, region_kib: int) -> Options:
     generational = dice.chance(0.8)
-    region_kib, regions = dice.pick([(4, 64), (4, 96), (4, 128), (8, 48), (8, 64), (16, 48)])
-    heap_kib = region_kib * regions
-    load = _shadow(dice, heap_kib, region_kib) if dice.chance(0.9) else _fragments(dice, region_kib)
     return [
-        *load,
         ("mode", "generational" if generational else "single"),
         ("heap", f"{heap_kib}k"),
         ("region-size", f"{region_kib}k"),
@@ -143,11 +151,10 @@ def arguments_of(seed: int, real_threads: bool) -> list[str]:
     dice = Dice(seed)
     options: Options = [
         ("seed", seed),
-        ("threads", dice.pick([1, 2, 3, 4, 8])),
         ("gc-threads", dice.pick([1, 2, 4])),
         ("rate", 0),
         ("warmup", "0s"),
-        *(_tiny_heap(dice) if dice.chance(0.95) else _long_old_marking(dice)),
+        *dice.pick(17 * [_shadow] + 2 * [_fragments] + [_long_old_marking])(dice),
     ]
     arguments = ["run", "--verify"]
     if not real_threads:

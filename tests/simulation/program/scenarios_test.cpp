@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/program.hpp"
@@ -30,6 +31,24 @@ INSTANTIATE_TEST_SUITE_P(BuiltIn, StressScenario,
                                            "thread-failure", "hot-table", "old-growth",
                                            "humongous-promotion", "array-copies", "racing-locks",
                                            "thread-churn", "reference-cas", "rebuilt-graph"));
+
+TEST(StressOldGrowth, TriggersAnOldCycle) {
+  const Json cycles = run_result("stress-old-growth --simulate").at("cycles");
+  EXPECT_TRUE(std::any_of(cycles.begin(), cycles.end(), [](const Json& cycle) {
+    return cycle.at("kind") == "old" && cycle.at("trigger") == "old-growth";
+  }));
+}
+
+TEST(StressHumongousPromotion, HappensWithinFiveCyclesThatCopyNothing) {
+  const Json cycles = run_result("stress-humongous-promotion --simulate").at("cycles");
+  constexpr int kTableBytes = 200'000 * 4;
+  const auto promoting = std::find_if(cycles.begin(), cycles.end(), [](const Json& cycle) {
+    return cycle.at("promoted-in-place") >= kTableBytes;
+  });
+  ASSERT_LT(promoting - cycles.begin(), 5);
+  EXPECT_EQ(promoting->at("kind"), "young");
+  EXPECT_EQ(promoting->at("evacuated"), 0);
+}
 
 TEST(StressOutOfMemory, EndsCleanlyAndFitsALargerHeap) {
   EXPECT_EQ(run_result("stress-out-of-memory", 3).at("outcome"), "out-of-memory");
