@@ -137,7 +137,6 @@ class Conductor {
     Outcome outcome = Outcome::Crash;
     std::string message;
     bool refused = false;
-    // No handler may block: fibers share their OS thread's record of caught exceptions.
     try {
       action();
       return;
