@@ -111,15 +111,16 @@ TEST(Jobs, GnuParallelGivesTheSameReportAsCompare) {
 
 TEST(Report, MergesFoldersAndSaysWhatIsMissing) {
   const TempFolder folder;
-  for (const std::string block : {"1", "2", "4", "5", "6"}) {
-    ASSERT_EQ(evaclab(kSixPairs + "--block " + block + " --out " + folder / block).status, 0);
-  }
+  const auto run_block = [&](const std::string& block) {
+    return evaclab(kSixPairs + "--block " + block + " --out " + folder / block).status;
+  };
+  for (const char* block : {"1", "2", "4", "5", "6"}) ASSERT_EQ(run_block(block), 0);
   const Json document = document_of("report " + folder.path());
   EXPECT_EQ(document["missing"].size(), 2);
   EXPECT_THAT(document["notes"][0], HasSubstr("cost=100us seed 3, cost=50us seed 3"));
   EXPECT_EQ(evaclab("report --fail-on-worse " + folder.path()).status, 1);
 
-  ASSERT_EQ(evaclab(kSixPairs + "--block 3 --out " + folder / "3").status, 0);
+  ASSERT_EQ(run_block("3"), 0);
   const Finished whole = evaclab("report --fail-on-worse " + folder.path());
   EXPECT_EQ(whole.status, 0);
   EXPECT_EQ(whole.out, evaclab(kSixPairs).out);
