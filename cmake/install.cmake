@@ -6,7 +6,7 @@ if(TARGET evaclab-sim)
   install(TARGETS evaclab-sim)
 endif()
 
-install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY mutators/example DESTINATION ${CMAKE_INSTALL_DATADIR}/evaclab)
 
