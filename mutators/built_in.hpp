@@ -11,5 +11,6 @@ WorkloadType cache_workload();
 WorkloadType trees_workload();
 WorkloadType shadow_workload();
 WorkloadType stress_workload();
+WorkloadType field_workload();
 
 }  // namespace evaclab
