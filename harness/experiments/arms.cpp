@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "harness/text/errors.hpp"
 #include "harness/text/strings.hpp"
@@ -17,8 +18,10 @@ constexpr std::size_t kMostArms = 256;
 using ArmValues = decltype(Arm::values);
 
 struct Axis {
-  std::string name;
-  std::vector<std::string> values;
+  /// Several if they vary in step.
+  std::vector<std::string> names;
+  /// Each has a value for every name.
+  std::vector<ArmValues> steps;
 };
 
 const Choice* fixed_choice(const Choices& choices, const std::string& name) {
@@ -40,24 +43,42 @@ void check_varied_name(const std::string& name, const Choices& choices) {
   throw UsageError("--vary: " + unknown_name("option or parameter", name, known));
 }
 
+/// Empty if the setting can be varied.
+std::string why_not_varied(const std::string& name, const Choices& choices) {
+  if (name == "seed") return "the seed pairs the runs of different arms; use --runs for more seeds";
+  check_varied_name(name, choices);
+  const Option* option = find_option(name);
+  if (option != nullptr && option->role != Role::Run) return "--" + name + " does not shape a run";
+  const Choice* fixed = fixed_choice(choices, name);
+  if (fixed != nullptr && fixed->source == Source::CommandLine && !(option && option->repeats)) {
+    return fmt::format("{} fixes the same setting, and would have no effect", fixed->origin);
+  }
+  return {};
+}
+
 Axis parse_axis(const Choice& vary, const Choices& choices) {
-  auto [name, list] = split_assignment(vary.text);
-  name.erase(0, name.find_first_not_of('-'));
-  Axis axis{name, split(list, ',')};
   const auto refuse = [&](const std::string& why) {
     throw UsageError(fmt::format("{} {}: {}", vary.origin, vary.text, why));
   };
-  if (axis.values.size() < 2 || std::ranges::count(axis.values, "") > 0) {
+  const auto [names, list] = split_assignment(vary.text);
+  const std::vector<std::string> steps = split(list, ',');
+  if (steps.size() < 2 || std::ranges::count(steps, "") > 0) {
     refuse("give two or more values, as in evac-waste=1.2,2.0");
   }
-  if (name == "seed")
-    refuse("the seed pairs the runs of different arms; use --runs for more seeds");
-  check_varied_name(name, choices);
-  const Option* option = find_option(name);
-  if (option != nullptr && option->role != Role::Run) refuse("--" + name + " does not shape a run");
-  const Choice* fixed = fixed_choice(choices, name);
-  if (fixed != nullptr && fixed->source == Source::CommandLine && !(option && option->repeats)) {
-    refuse(fmt::format("{} fixes the same setting, and would have no effect", fixed->origin));
+  Axis axis{split(names, ':'), {}};
+  for (std::string& name : axis.names) {
+    name.erase(0, name.find_first_not_of('-'));
+    if (const std::string why = why_not_varied(name, choices); !why.empty()) refuse(why);
+  }
+  for (const std::string& step : steps) {
+    // The value of a single name may have a colon of its own.
+    const auto values = axis.names.size() > 1 ? split(step, ':') : std::vector{step};
+    if (values.size() != axis.names.size() || std::ranges::count(values, "") > 0) {
+      refuse(fmt::format("'{}' needs a value for each of the {} names, with colons between them",
+                         step, axis.names.size()));
+    }
+    ArmValues& settings = axis.steps.emplace_back();
+    for (std::size_t i = 0; i < values.size(); ++i) settings.emplace_back(axis.names[i], values[i]);
   }
   return axis;
 }
@@ -66,18 +87,21 @@ Axis parse_axis(const Choice& vary, const Choices& choices) {
 std::vector<ArmValues> grid_of(const Choices& choices) {
   std::vector<ArmValues> grid(1);
   if (!choices.has("vary")) return grid;
+  std::set<std::string> varied;
   for (const Choice& vary : choices.options.at("vary")) {
     const Axis axis = parse_axis(vary, choices);
-    if (std::ranges::count(grid.front(), axis.name, &ArmValues::value_type::first) > 0) {
-      throw UsageError(fmt::format("--vary names {} twice; list its values once", axis.name));
+    for (const std::string& name : axis.names) {
+      if (!varied.insert(name).second) {
+        throw UsageError(fmt::format("--vary names {} twice; list its values once", name));
+      }
     }
-    if (grid.size() * axis.values.size() > kMostArms) {
+    if (grid.size() * axis.steps.size() > kMostArms) {
       throw UsageError(fmt::format("--vary makes more than {} arms", kMostArms));
     }
     std::vector<ArmValues> wider;
     for (const ArmValues& point : grid) {
-      for (const std::string& value : axis.values) {
-        wider.emplace_back(point).emplace_back(axis.name, value);
+      for (const ArmValues& step : axis.steps) {
+        std::ranges::copy(step, std::back_inserter(wider.emplace_back(point)));
       }
     }
     grid = std::move(wider);

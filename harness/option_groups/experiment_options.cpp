@@ -33,7 +33,7 @@ std::vector<Option> comparing_options() {
                {.name = "vary",
                 .placeholder = "NAME=A,B",
                 .help = "An arm for each value of an option or workload parameter; the first is "
-                        "the baseline. Several make a grid.",
+                        "the baseline. Several make a grid; X:Y=1:2,3:4 varies two in step.",
                 .repeats = true}),
       steering({Compare, Search},
                {.name = "runs",

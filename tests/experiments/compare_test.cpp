@@ -38,6 +38,18 @@ TEST(Compare, EachSeedRunsEveryArmAndEachRunCanBeRepeated) {
   EXPECT_EQ(again["cycles"], run["cycles"]);
 }
 
+TEST(Compare, NamesJoinedByColonsVaryInStep) {
+  const Json document = document_of(
+      "compare --runs 1 --vary min-tenuring-age:max-tenuring-age=1:15,7:7 --vary threads=1,2" +
+      kQuickRuns);
+  ASSERT_EQ(document["arms"].size(), 4);
+  EXPECT_EQ(document["arms"][2]["label"], "min-tenuring-age=7 max-tenuring-age=7 threads=1");
+  EXPECT_EQ(document["arms"][1]["runs"][0]["config"]["max-tenuring-age"], 15);
+  EXPECT_EQ(document["arms"][2]["runs"][0]["config"]["max-tenuring-age"], 7);
+  expect_refusal("compare --vary threads:heap=1:8m,2", "'2' needs a value for each of the 2 names");
+  expect_refusal("compare --vary threads:threads=1:1,2:2", "twice");
+}
+
 TEST(Compare, AGridHasEveryCombinationAndOneLoad) {
   const Json document = document_of(
       "compare --workload churn --simulate --ops 50 --warmup 0s --runs 1 --vary heap=8m,16m "
