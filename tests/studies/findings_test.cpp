@@ -1,0 +1,114 @@
+#include "tests/studies/results.hpp"
+
+// The direction of each finding of docs/studies.md, from the first seeds of its study.
+
+namespace evaclab::testing {
+namespace {
+
+/// The first runs of one arm.
+class Sample {
+ public:
+  explicit Sample(const std::string& arguments, int runs = 1) {
+    for (int seed = 1; seed <= runs; ++seed) {
+      runs_.push_back(run_result(arguments + " --seed " + std::to_string(seed)));
+    }
+  }
+
+  /// Summed over the runs.
+  double operator[](const std::string& metric) const {
+    double sum = 0;
+    for (const Json& run : runs_) sum += metric_of(run, metric);
+    return sum;
+  }
+  const Json& first() const { return runs_.front(); }
+
+ private:
+  std::vector<Json> runs_;
+};
+
+std::string fixed_age(const std::string& age) {
+  return " --min-tenuring-age " + age + " --max-tenuring-age " + age;
+}
+
+TEST(LabHoarding, ACapOrAHigherWasteFactorSavesCopies) {
+  const Sample neither("lab-hoarding --evac-waste 1.2 --max-evac-lab-ratio 0");
+  const Sample capped("lab-hoarding --evac-waste 1.2 --max-evac-lab-ratio 16");
+  const Sample generous("lab-hoarding --evac-waste 2.0 --max-evac-lab-ratio 0");
+  EXPECT_EQ(neither.first()["causes"][0]["cause"], "reserve-stranded");
+  for (const char* metric : {"failures.evacuation", "cycles.degenerated"}) {
+    EXPECT_LT(capped[metric], neither[metric]) << metric;
+    EXPECT_LT(generous[metric], neither[metric]) << metric;
+  }
+  EXPECT_LT(capped["bytes.stranded"] / capped["bytes.evacuated"],
+            neither["bytes.stranded"] / neither["bytes.evacuated"]);
+}
+
+TEST(WasteSweep, ALowFactorFailsCopiesAndAHighOneShrinksTheCollectionSet) {
+  for (const std::string load : {"extremem --rate 2000", "warehouse --rate 300000"}) {
+    const std::string arm = "waste-sweep --heap 32m --param live=31 --workload " + load;
+    const Sample low(arm + " --evac-waste 1.0", 2);
+    const Sample high(arm + " --evac-waste 3.0", 2);
+    EXPECT_GT(low["failures.evacuation"], high["failures.evacuation"]) << load;
+    EXPECT_LT(low["cycles.budget-limited"], high["cycles.budget-limited"]) << load;
+  }
+}
+
+TEST(GenerationalVsSingle, GenerationsDegenerateLessForLessCpu) {
+  for (const std::string load : {"extremem --rate 1500", "warehouse --rate 300000"}) {
+    const Sample single("generational-vs-single --mode single --workload " + load, 2);
+    const Sample generational("generational-vs-single --workload " + load, 2);
+    EXPECT_LT(generational["cycles.degenerated"], single["cycles.degenerated"]) << load;
+    EXPECT_LT(generational["gc.cpu"], single["gc.cpu"]) << load;
+  }
+}
+
+TEST(Loans, KeepCyclesConcurrent) {
+  const Sample off("loans --rate 1000 --loans off", 3);
+  const Sample on("loans --rate 1000 --loans on", 3);
+  EXPECT_LT(on["cycles.degenerated"], off["cycles.degenerated"]);
+  EXPECT_LT(on["failures.allocation"], off["failures.allocation"]);
+}
+
+TEST(RegionPromotion, OnlyPauseLengthensAPauseAndOnlyEvacuateLeavesAllGarbageBehind) {
+  const std::string arm = "region-promotion --duration 200ms --region-promotion ";
+  const Sample pause(arm + "pause");
+  const Sample evacuate(arm + "evacuate");
+  const Sample hybrid(arm + "hybrid");
+  EXPECT_GT(pause["pause.max"], 10 * evacuate["pause.max"]);
+  EXPECT_GT(pause["pause.max"], 10 * hybrid["pause.max"]);
+  const auto garbage = [](const Sample& sample) {
+    return sum_over_cycles(sample.first(), "/garbage-promoted-in-place");
+  };
+  EXPECT_EQ(garbage(evacuate), 0);
+  EXPECT_GT(garbage(pause), 0);
+  EXPECT_LE(garbage(hybrid), garbage(pause));
+  EXPECT_LT(hybrid["bytes.evacuated"], evacuate["bytes.evacuated"]);
+}
+
+TEST(TenuringOnExtremem, PromotingEarlyCostsOldCyclesAndNeverPromotingCostsMost) {
+  const Sample always("tenuring-extremem" + fixed_age("1"));
+  const Sample late("tenuring-extremem" + fixed_age("15"));
+  const Sample never("tenuring-extremem" + fixed_age("16"));
+  for (const char* metric : {"bytes.promoted", "cycles.old", "gc.cpu"}) {
+    EXPECT_GT(always[metric], late[metric]) << metric;
+  }
+  EXPECT_EQ(never["bytes.promoted"], 0);
+  EXPECT_GT(never["gc.cpu"], always["gc.cpu"]);
+}
+
+TEST(TenuringOnExtremem, HeedingOlderCohortsPromotesLess) {
+  const Sample ignoring("tenuring-extremem", 3);
+  const Sample heeding("tenuring-extremem --census-ignore-older off", 3);
+  EXPECT_LT(heeding["bytes.promoted"], ignoring["bytes.promoted"]);
+}
+
+TEST(TenuringOnWarehouse, TheAgeHardlyMattersIfObjectsArePromotedAtAll) {
+  const double adaptive = Sample("tenuring-warehouse")["gc.cpu"];
+  for (const std::string age : {"1", "7"}) {
+    EXPECT_NEAR(Sample("tenuring-warehouse" + fixed_age(age))["gc.cpu"], adaptive, adaptive / 2);
+  }
+  EXPECT_GT(Sample("tenuring-warehouse" + fixed_age("16"))["gc.cpu"], 3 * adaptive);
+}
+
+}  // namespace
+}  // namespace evaclab::testing
