@@ -52,13 +52,16 @@ inline Bytes garbage_left(const CycleRecord& cycle, Generation generation) {
   return cycle.after.old.used.minus_or_zero(live + cycle.promoted());
 }
 
-/// Mean and deviation in which each sample weighs as much as all before it.
+/// Mean and deviation in which the latest sample has a set weight against all before it.
 class DecayedAverage {
  public:
+  DecayedAverage() = default;
+  explicit DecayedAverage(double weight) : weight_(weight) {}
+
   void add(double sample) {
     const double error = sample - mean_.value_or(sample);
-    mean_ = mean_.value_or(sample) + kWeight * error;
-    variance_ = (1 - kWeight) * (variance_ + kWeight * error * error);
+    mean_ = mean_.value_or(sample) + weight_ * error;
+    variance_ = (1 - weight_) * (variance_ + weight_ * error * error);
   }
 
   bool empty() const { return !mean_; }
@@ -67,8 +70,7 @@ class DecayedAverage {
   double upper_bound(double deviations) const { return mean() + deviations * deviation(); }
 
  private:
-  static constexpr double kWeight = 0.5;
-
+  double weight_ = 0.5;
   std::optional<double> mean_;
   double variance_ = 0;
 };

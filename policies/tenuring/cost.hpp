@@ -20,6 +20,9 @@ class CostTenuring final : public TenuringPolicy {
   Age threshold(const TenuringSnapshot& snapshot) const override;
 
  private:
+  /// Cycles that copy often alternate with cycles that do not, and the threshold should not.
+  static constexpr double kSlowly = 0.2;
+
   struct Survival {
     DecayedAverage rate;
     std::uint64_t measured_in = 0;
@@ -42,11 +45,11 @@ class CostTenuring final : public TenuringPolicy {
   std::array<Survival, kOldestAge.count() + 1> survival_;
 
   /// CPU seconds for a byte.
-  DecayedAverage trace_cost_;
+  DecayedAverage trace_cost_{kSlowly};
   DecayedAverage copy_cost_;
   DecayedAverage old_mark_cost_;
   /// Of the young bytes that a cycle marks.
-  DecayedAverage copied_share_;
+  DecayedAverage copied_share_{kSlowly};
 
   /// Old's live bytes at its latest marking, and what has been promoted since.
   Bytes old_live_;

@@ -60,14 +60,12 @@ struct MarkedHeap {
                                                      .immediate_garbage = immediate_garbage,
                                                      .regions = marked,
                                                      .mixed_candidates = candidates,
-                                                     .tenuring_threshold = kAged,
-                                                     .old_marking = old_marking});
+                                                     .tenuring_threshold = kAged});
   }
 
   PolicySettings settings;
   HeapSnapshot heap = heap_of(generation(200, 150), generation(400, 300));
   Bytes immediate_garbage;
-  bool old_marking = false;
   std::vector<RegionSnapshot> marked;
   std::vector<RegionSnapshot> candidates;
 };
