@@ -1,6 +1,7 @@
 """Runs self-checking workloads on tiny verified heaps, one random configuration for each seed.
 
-Exits 1 on the first run that does not end well, or if a rare path was never reached.
+Exits 1 on the first run that does not end well, or if exploration
+never reached a rare path.
 """
 
 import argparse
@@ -118,7 +119,8 @@ def main() -> int:
     unreached = [path for path, count in seeds_reaching.items() if count == 0]
     if unreached:
         print(f"Never reached: {', '.join(unreached)}")
-    return 1 if findings or unreached or not seeds_reaching else 0
+    # Real threads take a rare path by chance, so only a repeatable campaign must reach them all.
+    return 1 if findings or not seeds_reaching or (unreached and not options.real_threads) else 0
 
 
 if __name__ == "__main__":

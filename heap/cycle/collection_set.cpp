@@ -52,7 +52,8 @@ std::vector<RegionSnapshot> choosable_regions(const Space& space, MarkScope scop
   std::vector<RegionSnapshot> regions;
   for (const Region& region : space.regions.all()) {
     if (!region.holds_objects() || !covers(scope, region.generation)) continue;
-    if (region.grew_since_marking()) continue;
+    // The rest of old's open region counts as available, so no plan may take it away.
+    if (region.grew_since_marking() || space.free.is_open(Stream::Old, region)) continue;
     regions.push_back({.id = region.id,
                        .generation = region.generation,
                        .used = region.used(),
@@ -83,7 +84,7 @@ EvacuationPlan adopt_plan(Collector& collector, MarkScope scope, CycleRecord& re
 
   Offer offer(space, snapshot);
   if (plan.old_capacity) space.free.set_old_capacity(*plan.old_capacity);
-  // Before any open region is closed, so that the budgets meet what the policy was shown.
+  // Before any capacity moves with a promotion, so that the budgets meet what the policy was shown.
   if (!plan.collection_set.empty()) space.open_budgets(plan);
   for (const RegionId id : plan.promote_in_place)
     promote_in_place(collector, offer.take(id), record);

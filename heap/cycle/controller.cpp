@@ -161,6 +161,8 @@ void Controller::finish(std::span<const CycleRecord> records) {
     collector_.sink.on_trigger(record.id, record.start, record.trigger);
   }
   collector_.announce(std::nullopt, CycleKind::Young);
+  // Only now, so that a run cannot end before it has heard of the cycle that served it.
+  requests_.deliver_answers();
 
   // Back-to-back cycles must not starve the mutators of a small heap.
   const HeapSnapshot heap = collector_.snapshot();

@@ -45,10 +45,6 @@ void OldCycle::final_mark() {
   std::erase_if(regions, [](const RegionSnapshot& region) { return region.humongous; });
   collector.carryover.mixed_candidates =
       collector.policies.evacuation->mixed_candidates(regions, space.regions.region_size());
-  // A candidate is walked by its marks alone, so nothing more may be promoted into it.
-  for (const RegionSnapshot& candidate : collector.carryover.mixed_candidates) {
-    space.free.close(space.regions[candidate.id]);
-  }
 }
 
 }  // namespace evaclab

@@ -119,7 +119,6 @@ std::vector<CycleRecord> Rescue::carry_out(const Plan& plan, EvacuatingCycle* cy
     pause.phase = Phase::Full;
   }
   runner_.resume(pause);
-  collector_.requests.deliver_answers();
   if (full) collector_.sink.on_trigger(pause.cycle, pause.start, records.back().trigger);
   runner_.publish(pause);
   return records;

@@ -26,7 +26,8 @@ class Rescue {
   /// Serves the waiting allocations that fit by now. Returns a plan if a failure calls for a pause.
   /// `cycle` is the one in progress, if any.
   std::optional<Plan> assess(EvacuatingCycle* cycle);
-  /// Ends `cycle`, or a new one, in a pause. Returns the concluded records of what it ran.
+  /// Ends `cycle`, or a new one, in a pause. Returns the concluded records of what it ran, and
+  /// leaves its answers undelivered.
   std::vector<CycleRecord> carry_out(const Plan& plan, EvacuatingCycle* cycle);
 
   void note_concurrent_cycle() { degenerated_in_a_row_ = 0; }

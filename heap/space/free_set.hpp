@@ -27,6 +27,7 @@ class FreeSet {
   RegionCount free_regions() const;
   RegionCount free_regions(Generation generation) const;
   RegionCount largest_free_run() const;
+  bool is_open(Stream stream, const Region& region) const { return open_[stream] == &region; }
   Words remainder(Stream stream) const;
   RegionCount capacity(Generation generation) const;
   GenerationSnapshot snapshot(Generation generation) const;

@@ -142,6 +142,20 @@ TEST(GlobalCycle, FreesDeadOldObjectsAndForgetsTheirSlots) {
   EXPECT_TRUE(is_list(mutator, kept, 100));
 }
 
+TEST(GlobalCycle, LeavesAloneTheOldRegionWhoseRestItCountsOn) {
+  PolicySettings policies = eager_policies(Age(1));
+  policies.generation_sizing = GenerationSizing::Adaptive;
+  SteppedHeap stepped(small_verified_heap(), policies);
+  const Rooted list(stepped.mutator, make_list(stepped.mutator, 100));
+  for (int cycle = 0; cycle < 4; ++cycle) stepped.collect();
+  ASSERT_EQ(stepped.region_of(list).generation, Generation::Old);
+  for (int cycle = 0; cycle < 3; ++cycle) {
+    const CycleRecord record = stepped.collect(CycleKind::Global);
+    EXPECT_EQ(record.collected_regions[Generation::Old], RegionCount(0));
+    EXPECT_FALSE(record.failed_a_copy());
+  }
+}
+
 TEST(Marking, ALongListNeedsNoDeepStack) {
   SteppedHeap stepped({.size = 64_MiB, .mode = Mode::Single},
                       eager_policies(kNeverTenure, Mode::Single));
