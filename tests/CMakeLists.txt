@@ -17,7 +17,8 @@ function(evaclab_test name)
   # Optimising assertions takes longer than running them.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${test_LABEL} TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES LABELS ${test_LABEL} TIMEOUT 300)
   if(test_LABEL STREQUAL concurrent)
     add_dependencies(concurrent_tests ${name})
   endif()
