@@ -53,6 +53,7 @@ void report_unused(const Flag& flag, std::string_view reason) {
 
 [[noreturn]] void refuse(const Flag& flag) {
   std::vector<std::string> known;
+  known.reserve(kCounterparts.size() + kTranslations.size());
   for (const Counterpart& counterpart : kCounterparts) known.emplace_back(counterpart.flag);
   for (const Translation& translation : kTranslations) known.emplace_back(translation.flag);
   throw UsageError(

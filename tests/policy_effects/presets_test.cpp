@@ -24,7 +24,7 @@ TEST_P(EachPreset, ComputesTheSameAsNoCollectorUnderEveryHeuristicAndRegionPromo
     for (const std::string_view promotion : names_of(RegionPromotion{})) {
       const std::string choice =
           fmt::format("--heuristic {} --region-promotion {}", heuristic, promotion);
-      const Json result = with_preset(work + "--heap 8m " + choice);
+      const Json result = with_preset(fmt::format("{} --heap 8m {}", work, choice));
       EXPECT_EQ(result.at("checksum"), expected) << choice;
       EXPECT_GT(metric("bytes.evacuated")(result), 0) << choice;
     }
