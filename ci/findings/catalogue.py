@@ -23,8 +23,14 @@ STALLS = metric("Stalls", "failures.allocation")
 LIMITED = metric("Budget-limited", "cycles.budget-limited")
 PROMOTED = metric("Promoted, MiB", "bytes.promoted", MIB)
 GC_CPU = metric("GC CPU, ms", "gc.cpu", MS)
-LONGEST_PAUSE = metric("Longest pause, ms", "pause.max", MS, 2)
+LONGEST_PAUSE = metric("Longest pause, ms", "pause.max", MS, 3)
 CYCLES = Column("Cycles", lambda run: len(columns.measured(run)))
+HOARDING = [
+    FAILED_COPIES,
+    DEGENERATED,
+    metric("Stranded, MiB", "bytes.stranded", MIB),
+    metric("Copied, MiB", "bytes.evacuated", MIB),
+]
 TENURING = [
     metric("Mean age", "tenuring.mean"),
     metric("Young", "cycles.young"),
@@ -35,20 +41,16 @@ TENURING = [
 ]
 
 TABLES = [
+    Table("compare", "lab-hoarding", HOARDING),
     Table(
         "compare",
         "lab-hoarding",
-        [
-            FAILED_COPIES,
-            DEGENERATED,
-            metric("Stranded, MiB", "bytes.stranded", MIB),
-            metric("Copied, MiB", "bytes.evacuated", MIB),
-            Column(
-                "Other LAB waste, KiB",
-                lambda run: (run["metrics"]["bytes.lab-waste"] - run["metrics"]["bytes.stranded"])
-                / 1024,
-            ),
-        ],
+        HOARDING,
+        (
+            "--threads 1 --cores 2 --param max-size=16k --param allocation-rate=500"
+            " --param mid-lifetime=200ms --duration 1s --vary max-evac-lab-ratio=0,16"
+            " --metric bytes.stranded",
+        ),
     ),
     Table("compare", "waste-sweep", [LIMITED, FAILED_COPIES, DEGENERATED, PROMOTED, GC_CPU]),
     Table("compare", "generational-vs-single", [CYCLES, DEGENERATED, FULL, GC_CPU]),
@@ -65,6 +67,7 @@ TABLES = [
         ],
     ),
     Table("compare", "tenuring-extremem", TENURING),
+    Table("compare", "tenuring-extremem", TENURING, ("--vary min-tenuring-age=1,2 --runs 30",)),
     Table("compare", "tenuring-warehouse", TENURING),
     Table("run", "thread-stampede", [metric("Requests", "ops.count"), STALLS, CYCLES]),
     Table(
@@ -79,10 +82,7 @@ TABLES = [
         [
             Column("Largest free run before, regions", columns.free_run_after_set_up),
             FULL,
-            Column(
-                "Largest free run after",
-                lambda run: run["metrics"]["bytes.largest-free-run"] / run["config"]["region-size"],
-            ),
+            Column("Largest free run after", columns.free_run_at_end),
         ],
     ),
     Table(
@@ -90,8 +90,9 @@ TABLES = [
         "huge-arrays",
         [
             metric("Pauses", "pause.count"),
-            metric("Longest time to safepoint, ms", "safepoint.max", MS, 2),
+            metric("Longest time to safepoint, ms", "safepoint.max", MS, 3),
         ],
+        ("", "--simulate"),
     ),
     Table(
         "run",

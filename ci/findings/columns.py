@@ -19,7 +19,7 @@ class Column:
 
 
 def metric(title: str, name: str, scale: float = 1, decimals: int = 1) -> Column:
-    return Column(title, lambda run: run["metrics"][name] * scale, decimals)
+    return Column(title, lambda run: float(run["metrics"][name]) * scale, decimals)
 
 
 def measured(run: Json) -> list[Json]:
@@ -27,12 +27,12 @@ def measured(run: Json) -> list[Json]:
 
 
 def summed(title: str, key: str, scale: float = 1) -> Column:
-    return Column(title, lambda run: sum(cycle[key] for cycle in measured(run)) * scale)
+    return Column(title, lambda run: sum(float(cycle[key]) for cycle in measured(run)) * scale)
 
 
 def cycles_in_last_second(run: Json) -> float:
     end = run["window-start"] + run["metrics"]["run.seconds"]
-    return sum(cycle["start"] > end - 1 for cycle in measured(run))
+    return len([cycle for cycle in measured(run) if cycle["start"] > end - 1])
 
 
 def median_cycle_cpu(run: Json) -> float:
@@ -50,6 +50,10 @@ def marking_cost(run: Json) -> float:
 def free_run_after_set_up(run: Json) -> float:
     last = [cycle for cycle in run["cycles"] if cycle["trigger"] == "explicit"][-1]
     return float(last["largest-free-run"] / run["config"]["region-size"])
+
+
+def free_run_at_end(run: Json) -> float:
+    return float(run["metrics"]["bytes.largest-free-run"] / run["config"]["region-size"])
 
 
 def first_promotion(run: Json) -> float:

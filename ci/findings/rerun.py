@@ -13,6 +13,9 @@ from statistics import mean
 from catalogue import TABLES, Table
 from columns import Column, Json
 
+# An arm that differs from the baseline in one of these answers another question.
+CIRCUMSTANCES = ("workload", "rate", "heap", "set-up-garbage")
+
 
 def figures(runs: list[Json], columns: list[Column]) -> list[str]:
     texts = [f"{mean(map(column.read, runs)):.{column.decimals}f}" for column in columns]
@@ -20,6 +23,9 @@ def figures(runs: list[Json], columns: list[Column]) -> list[str]:
 
 
 def verdict(comparison: Json, arm: Json) -> str:
+    baseline = comparison["arms"][0]["values"]
+    if any(arm["values"].get(name) != baseline.get(name) for name in CIRCUMSTANCES):
+        return ""
     for entry in comparison["comparisons"]:
         if entry["primary"] and entry["arm"] == arm["label"]:
             return f"{entry['verdict']}, p = {entry['p']:.3f}"
@@ -42,7 +48,8 @@ def rows_of(table: Table, variant: str, document: Json) -> list[list[str]]:
 
 
 def rerun(program: str, table: Table) -> bool:
-    print(f"\n## evaclab {table.command} {table.scenario}\n", flush=True)
+    heading = f"evaclab {table.command} {table.scenario} {table.variants[0]}"
+    print(f"\n## {heading.strip()}\n", flush=True)
     start = time.monotonic()
     rows: list[list[str]] = []
     as_expected = True

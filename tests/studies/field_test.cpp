@@ -80,6 +80,11 @@ TEST(LongList, IsMarkedOnRealStacks) {
   EXPECT_GE(sum_over_cycles(run_result("long-list"), "/marked-objects"), 3 * 5'000'000);
 }
 
+// Under jdk25, a cycle meets an old generation whose only room is in its one sparse region.
+TEST_P(FieldScenario, ALongListNeedsNoFullCycle) {
+  EXPECT_EQ(metric_of(run("long-list --simulate"), "failures.evacuation"), 0);
+}
+
 TEST(LongList, IsMarkedInLinearTime) {
   const auto rate = [](const std::string& size) {
     return metric_of(run_result("long-list --simulate --mode single --heap 64m " + size),

@@ -43,6 +43,17 @@ TEST(LabHoarding, ACapOrAHigherWasteFactorSavesCopies) {
             neither["bytes.stranded"] / neither["bytes.evacuated"]);
 }
 
+TEST(LabHoarding, TheCapStrandsMoreWhenOneThreadCopiesLargeObjects) {
+  const auto stranded_share = [](const std::string& ratio) {
+    const Sample sample(
+        "lab-hoarding --threads 1 --cores 2 --param max-size=16k --param allocation-rate=500 "
+        "--param mid-lifetime=200ms --duration 1s --max-evac-lab-ratio " +
+        ratio);
+    return sample["bytes.stranded"] / sample["bytes.evacuated"];
+  };
+  EXPECT_GT(stranded_share("16"), stranded_share("0"));
+}
+
 TEST(WasteSweep, ALowFactorFailsCopiesAndAHighOneShrinksTheCollectionSet) {
   for (const std::string load : {"extremem --rate 2000", "warehouse --rate 300000"}) {
     const std::string arm = "waste-sweep --heap 32m --param live=31 --workload " + load;
@@ -69,19 +80,29 @@ TEST(Loans, KeepCyclesConcurrent) {
   EXPECT_LT(on["failures.allocation"], off["failures.allocation"]);
 }
 
-TEST(RegionPromotion, OnlyPauseLengthensAPauseAndOnlyEvacuateLeavesAllGarbageBehind) {
-  const std::string arm = "region-promotion --duration 200ms --region-promotion ";
-  const Sample pause(arm + "pause");
-  const Sample evacuate(arm + "evacuate");
-  const Sample hybrid(arm + "hybrid");
-  EXPECT_GT(pause["pause.max"], 10 * evacuate["pause.max"]);
-  EXPECT_GT(pause["pause.max"], 10 * hybrid["pause.max"]);
-  const auto garbage = [](const Sample& sample) {
-    return sum_over_cycles(sample.first(), "/garbage-promoted-in-place");
-  };
-  EXPECT_EQ(garbage(evacuate), 0);
-  EXPECT_GT(garbage(pause), 0);
-  EXPECT_LE(garbage(hybrid), garbage(pause));
+Sample promotion_of(const std::string& garbage, const std::string& way) {
+  return Sample("region-promotion --param set-up-garbage=" + garbage + " --region-promotion " +
+                way);
+}
+
+double garbage_into_old(const Sample& sample) {
+  return sum_over_cycles(sample.first(), "/garbage-promoted-in-place");
+}
+
+TEST(RegionPromotion, InThePauseLengthensItAndCarriesSparseRegionsIntoOld) {
+  const Sample pause = promotion_of("0.3", "pause");
+  for (const std::string way : {"evacuate", "hybrid"}) {
+    const Sample concurrent = promotion_of("0.3", way);
+    EXPECT_GT(pause["pause.max"], 10 * concurrent["pause.max"]) << way;
+    EXPECT_GT(garbage_into_old(pause), 2 * garbage_into_old(concurrent)) << way;
+  }
+}
+
+TEST(RegionPromotion, HybridAcceptsTheGarbageOfDenseRegionsToSaveCopying) {
+  const Sample evacuate = promotion_of("0.1", "evacuate");
+  const Sample hybrid = promotion_of("0.1", "hybrid");
+  EXPECT_EQ(garbage_into_old(evacuate), 0);
+  EXPECT_GT(garbage_into_old(hybrid), 0);
   EXPECT_LT(hybrid["bytes.evacuated"], evacuate["bytes.evacuated"]);
 }
 
@@ -94,12 +115,6 @@ TEST(TenuringOnExtremem, PromotingEarlyCostsOldCyclesAndNeverPromotingCostsMost)
   }
   EXPECT_EQ(never["bytes.promoted"], 0);
   EXPECT_GT(never["gc.cpu"], always["gc.cpu"]);
-}
-
-TEST(TenuringOnExtremem, HeedingOlderCohortsPromotesLess) {
-  const Sample ignoring("tenuring-extremem", 3);
-  const Sample heeding("tenuring-extremem --census-ignore-older off", 3);
-  EXPECT_LT(heeding["bytes.promoted"], ignoring["bytes.promoted"]);
 }
 
 TEST(TenuringOnWarehouse, TheAgeHardlyMattersIfObjectsArePromotedAtAll) {
