@@ -35,7 +35,7 @@ struct EvacuationSnapshot {
   Age tenuring_threshold = kNeverTenure;
   /// The latest census.
   Census census;
-  bool old_marking = false;
+
   bool degenerated = false;
   /// GC workers and mutators.
   std::size_t copiers = 1;

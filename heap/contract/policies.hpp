@@ -54,7 +54,8 @@ class RecoveryPolicy : public LearningPolicy {
  public:
   virtual Recovery on_failure(const FailureSnapshot& snapshot) const = 0;
   /// Asked after observing a degenerated cycle. The heap also upgrades if an allocation still
-  /// cannot be met, or if a copy failed in the pause and `on_failure` does not continue.
+  /// cannot be met after a cycle that was degenerated from its start, or if a copy failed in the
+  /// pause and `on_failure` does not continue.
   virtual bool upgrade_to_full() const = 0;
   /// Asked after observing a full cycle: whether they have become futile, so that the waiting
   /// allocations fail even though they would fit.

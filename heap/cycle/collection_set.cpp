@@ -77,7 +77,7 @@ EvacuationPlan adopt_plan(Collector& collector, MarkScope scope, CycleRecord& re
       .mixed_candidates = carryover.mixed_candidates,
       .tenuring_threshold = carryover.tenuring_threshold,
       .census = carryover.census,
-      .old_marking = collector.old_marker.is_active(),
+
       .degenerated = record.degenerated,
       .copiers = collector.crew.workers().size() + collector.world.thread_count()};
   EvacuationPlan plan = collector.policies.evacuation->plan(snapshot);

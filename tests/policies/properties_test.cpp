@@ -98,7 +98,6 @@ TEST(Properties, NoPlanOverspendsOrLeavesACopyUnfunded) {
                                                        .mixed_candidates = marked.candidates,
                                                        .tenuring_threshold = threshold,
                                                        .census = census,
-                                                       .old_marking = coin(),
                                                        .degenerated = coin(),
                                                        .copiers = 1 + up_to(64)});
 
