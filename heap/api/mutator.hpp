@@ -249,10 +249,19 @@ class Mutator : public FastState {
 
   [[gnu::always_inline]] void remember_if_old_to_young(Slot& slot, Object* value) {
     if (regions.in_one_region(&slot, value)) return;
-    if (regions.flags(compress(&slot)).old && regions.flags(compress(value)).young &&
-        !remembered.test(slot_index(&slot))) [[unlikely]] {
+    if (regions.flags(compress(&slot)).old && !is_remembered(slot) &&
+        regions.flags(compress(value)).young) [[unlikely]] {
       remember(slot);
     }
+  }
+
+  /// `remembered.test(slot_index(&slot))`, from the compressed address that is at hand.
+  [[gnu::always_inline]] bool is_remembered(const Slot& slot) const {
+    constexpr std::uint64_t kWordsPerEntry =
+        BitView::kBitsPerWord * sizeof(Slot) / sizeof(HeapWord);
+    const std::uint64_t bit =
+        reinterpret_cast<std::uintptr_t>(&slot) / sizeof(Slot) % BitView::kBitsPerWord;
+    return (remembered.word(index_of(compress(&slot)) / kWordsPerEntry) >> bit & 1U) != 0;
   }
 
   bool replace(Slot& slot, Ref expected, Ref value);

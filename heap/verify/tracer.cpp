@@ -24,6 +24,7 @@ Bytes CheckingTracer::trace(std::span<const Ref> roots, const Expectation& expec
     visited_regions_[index] = false;
   }
   stack_.clear();
+  slices_.clear();
   expectation_ = expectation;
   into_old_ = into_old;
   reached_ = Words(0);
@@ -31,12 +32,23 @@ Bytes CheckingTracer::trace(std::span<const Ref> roots, const Expectation& expec
   for (const Ref root : roots) stack_.push_back({nullptr, Ref::Null, root});
   drain();
   // Young marking starts from these too, even where their holders have died.
-  if (expectation.remembered_valid) push_remembered();
-  drain();
+  if (expectation.remembered_valid) trace_remembered();
   return to_bytes(reached_);
 }
 
-void CheckingTracer::push_remembered() {
+[[gnu::always_inline]] inline void CheckingTracer::push_slots(Slice slice) {
+  constexpr std::size_t kMostAtOnce = 4096;
+  if (slice.slots.size() > kMostAtOnce) [[unlikely]] {
+    slices_.push_back({slice.holder, slice.slots.subspan(kMostAtOnce)});
+    slice.slots = slice.slots.first(kMostAtOnce);
+  }
+  for (const Slot& slot : slice.slots) {
+    if (const Ref target = slot.load(); target != Ref::Null)
+      stack_.push_back({&slot, slice.holder, target});
+  }
+}
+
+void CheckingTracer::trace_remembered() {
   for (const Region& region : space_.regions.all()) {
     if (region.kind == RegionKind::HumongousRest || space_.regions.in_collection_set(region)) {
       continue;
@@ -48,17 +60,23 @@ void CheckingTracer::push_remembered() {
       }
       if (slot.load() != Ref::Null) stack_.push_back({&slot, Ref::Null, slot.load()});
     });
+    drain();
   }
 }
 
 void CheckingTracer::drain() {
   PrefetchRing<Edge> ring;
-  while (!stack_.empty() || !ring.empty()) {
+  while (!stack_.empty() || !ring.empty() || !slices_.empty()) {
+    if (stack_.empty() && !slices_.empty()) {
+      const Slice next = slices_.back();
+      slices_.pop_back();
+      push_slots(next);
+    }
     for (; !stack_.empty() && !ring.full(); stack_.pop_back()) {
       map_.object(stack_.back().target)->prefetch();
       ring.push(stack_.back());
     }
-    follow(ring.pop());
+    if (!ring.empty()) follow(ring.pop());
   }
 }
 
@@ -114,9 +132,7 @@ inline void CheckingTracer::follow(const Edge& edge) {
 
   const Header header = map_.object(ref)->header();
   reached_ += header.size();
-  for (const Slot& slot : map_.object(ref)->slots(header)) {
-    if (const Ref target = slot.load(); target != Ref::Null) stack_.push_back({&slot, ref, target});
-  }
+  push_slots({ref, map_.object(ref)->slots(header)});
 }
 
 Ref CheckingTracer::resolve(const Edge& edge, const Region& region) const {

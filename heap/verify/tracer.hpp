@@ -26,7 +26,14 @@ class CheckingTracer {
     Ref target;
   };
 
-  void push_remembered();
+  /// The rest of a large array, which would otherwise fill the stack.
+  struct Slice {
+    Ref holder;
+    std::span<const Slot> slots;
+  };
+
+  void trace_remembered();
+  void push_slots(Slice slice);
   void drain();
   void follow(const Edge& edge);
   const Region& region_holding(const Edge& edge, Ref ref) const;
@@ -40,6 +47,7 @@ class CheckingTracer {
   platform::VirtualMemory visited_;
   std::vector<bool> visited_regions_;
   std::vector<Edge> stack_;
+  std::vector<Slice> slices_;
   Expectation expectation_;
   bool into_old_ = true;
   Words reached_;
