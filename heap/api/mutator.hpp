@@ -225,8 +225,9 @@ class Mutator : public FastState {
 
   template <Handle H>
   [[gnu::always_inline]] static Slot& slot_of(const H& array, std::size_t index) {
-    check(index < array->length(), "an array index is out of bounds");
-    return reinterpret_cast<Slot*>(array->address() + 1)[index];
+    auto* const object = array.operator->();
+    check(index < object->length(), "an array index is out of bounds");
+    return reinterpret_cast<Slot*>(object->address() + 1)[index];
   }
 
   [[gnu::always_inline]] Object* read(Slot& slot) {
@@ -248,7 +249,6 @@ class Mutator : public FastState {
   }
 
   [[gnu::always_inline]] void remember_if_old_to_young(Slot& slot, Object* value) {
-    if (regions.in_one_region(&slot, value)) return;
     if (regions.flags(compress(&slot)).old && !is_remembered(slot) &&
         regions.flags(compress(value)).young) [[unlikely]] {
       remember(slot);

@@ -21,21 +21,15 @@ class RegionMap {
   RegionMap(HeapWord* base, RegionSize region_size, const RegionFlags* flags)
       : base_(base),
         flags_(flags),
-        region_size_(region_size),
         shift_(static_cast<std::uint8_t>(std::countr_zero(region_size.words().count()))) {}
 
   Object* object(Ref ref) const { return Object::at(base_ + index_of(ref)); }
   RegionId region_of(Ref ref) const { return static_cast<RegionId>(index_of(ref) >> shift_); }
-  bool in_one_region(const void* first, const void* second) const {
-    return (reinterpret_cast<std::uintptr_t>(first) ^ reinterpret_cast<std::uintptr_t>(second)) <
-           region_size_.bytes().count();
-  }
   RegionFlags flags(Ref ref) const { return flags_[index_of(region_of(ref))]; }
 
  private:
   HeapWord* base_;
   const RegionFlags* flags_;
-  RegionSize region_size_;
   std::uint8_t shift_;
 };
 
