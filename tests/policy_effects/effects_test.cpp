@@ -100,10 +100,10 @@ std::vector<Effect> promotion_effects() {
   return {
       {"region-promotion", "evacuate", "hybrid", kNewLiveSet, total(at("/phases/promote"))},
       {"region-promotion", "hybrid", "pause", kSteady, total(at("/garbage-promoted-in-place"))},
-      {"tenuring", "mortality-jdk26", "mortality", kAgeing + "--evac-reserve 30", age},
+      {"tenuring", "mortality-jdk26", "mortality", kAgeing + "--preset jdk25", age},
       {"tenuring", "cost", "mortality", kAgeing + "--preset tuned", age},
       {"min-tenuring-age", "1", "12", kAgeing, age},
-      {"max-tenuring-age", "2", "15", kSteady, age},
+      {"max-tenuring-age", "2", "15", kAgeing + "--census-ignore-older off", age},
       {"census", "evacuation", "mark", kAgeing, total(at("/census/1"))},
       {"census-ignore-older", "on", "off", kAgeing, age},
       {"tenuring-mortality", "0.99", "0.01", kSteady, age},

@@ -7,7 +7,8 @@
 namespace evaclab::testing {
 
 inline const std::string kSmallCache = "--workload cache --heap 32m --param live=30 --threads 2";
-inline const std::string kRealRun = kSmallCache + " --rate 0 --ops 50000 --warmup 0s";
+/// Fills the free space over twenty times, so it has that many pauses however it is scheduled.
+inline const std::string kRealRun = kSmallCache + " --rate 0 --ops 350000 --warmup 0s";
 inline const std::string kEndlessRun = kSmallCache + " --rate 20000 --duration 1h --warmup 0s";
 /// Has young and old cycles, promotion, pacing, stalls and degenerated cycles.
 inline const std::string kTroubledRun =
