@@ -14,12 +14,13 @@ import tempfile
 OUTPUTS = ["json", "html", "csv", "junit", "gc-log", "trace", "hlog", "region-log"]
 
 
-def throughput(command):
+def throughput(command: list[str]) -> float:
     summary = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    return float(re.search(r"^Requests .* at ([\d,.]+)/s", summary, re.M)[1].replace(",", ""))
+    (rate,) = re.findall(r"^Requests .* at ([\d,.]+)/s", summary, re.M)
+    return float(rate.replace(",", ""))
 
 
-def main(program, pairs, *options):
+def main(program: str, pairs: str, *options: str) -> None:
     plain = [program, "run", "--rate", "0", *options]
     log_ratios = []
     with tempfile.TemporaryDirectory() as folder:
