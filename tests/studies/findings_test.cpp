@@ -80,6 +80,12 @@ TEST(Loans, KeepCyclesConcurrent) {
   EXPECT_LT(on["failures.allocation"], off["failures.allocation"]);
 }
 
+TEST(Loans, RepayingOneDoesNotForceAFullCycle) {
+  const Sample overloaded("loans --rate 1250 --loans on");
+  EXPECT_GT(overloaded["cycles.degenerated"], 0);
+  EXPECT_EQ(overloaded["cycles.full"], 0);
+}
+
 Sample promotion_of(const std::string& garbage, const std::string& way) {
   return Sample("region-promotion --param set-up-garbage=" + garbage + " --region-promotion " +
                 way);
