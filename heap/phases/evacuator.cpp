@@ -17,6 +17,12 @@ bool forward(Object* original, Header& expected, Ref copy) {
   return original->replace_header(expected, Header::forwarding_to(copy));
 }
 
+bool first_refers_to(Object& object, Ref target) {
+  const Header header = object.header();
+  return !header.is_forwarded() && header.reference_count() > 0 &&
+         object.slots(header).front().load() == target;
+}
+
 void count_failure(LabUse& use, Bytes size) {
   ++use.failed_objects;
   use.failed_bytes += size;
@@ -121,7 +127,16 @@ Ref Evacuator::evacuate(Ref ref, CopyContext& context) {
 Bytes Evacuator::evacuate_marked(WordRange words, CopyContext& context) {
   const Region& region = space_.regions[map_.region_of(compress(words.data()))];
   Words moved;
-  for_each_marked(space_, words, [&](Ref ref) { moved += evacuate_inline(ref, region, context); });
+  const auto move = [&](Ref ref) { moved += evacuate_inline(ref, region, context); };
+  // A part is often made just before its holder. Copied after it instead, its start shares a cache
+  // line with the reference that leads there.
+  Ref waiting = Ref::Null;
+  for_each_marked(space_, words, [&](Ref ref) {
+    if (waiting == Ref::Null || !first_refers_to(*map_.object(ref), waiting))
+      std::swap(waiting, ref);
+    if (ref != Ref::Null) move(ref);
+  });
+  if (waiting != Ref::Null) move(waiting);
   return to_bytes(moved);
 }
 

@@ -75,7 +75,8 @@ FreeSet::Piece FreeSet::carve(Stream stream, Words least, Words wanted, bool may
     return {words, Words(0)};
   }
   if (!may_open_region || free_regions().is_zero()) return {};
-  Region& region = stream == Stream::Mutator ? highest_free() : lowest_free();
+  // Rising addresses let the processor prefetch from one TLAB into the next.
+  Region& region = stream == Stream::Mutator ? lowest_free() : highest_free();
   occupy(region, generation_of(stream), std::min(wanted, regions_.region_size().words()));
   offer(stream, region);
   return {region.contents(), std::min(open, region.remainder())};
@@ -84,12 +85,12 @@ FreeSet::Piece FreeSet::carve(Stream stream, Words least, Words wanted, bool may
 WordRange FreeSet::carve_humongous(Words size) {
   const RegionCount wanted = regions_.region_size().ceil(to_bytes(size));
   RegionCount run;
-  for (std::size_t index = regions_.id_limit(); index-- > 0;) {
+  for (std::size_t index = 0; index < regions_.id_limit(); ++index) {
     const std::uint64_t word = free_bits_[index / kRegionsPerWord];
-    if (word == 0) index -= index % kRegionsPerWord;
+    if (word == 0) index |= kRegionsPerWord - 1;
     run = (word >> index % kRegionsPerWord & 1U) != 0 ? run + RegionCount(1) : RegionCount(0);
     if (run == wanted) {
-      Region& first = regions_[static_cast<RegionId>(index)];
+      Region& first = regions_[static_cast<RegionId>(index + 1 - wanted.count())];
       occupy(first, Generation::Young, size);
       return first.contents();
     }

@@ -12,7 +12,7 @@ enum class Stream { Mutator, Survivor, Old };
 constexpr auto names_of(Stream /*tag*/) { return enum_names("mutator", "survivor", "old"); }
 
 /// Which regions are empty, which generation has how many, and which ones are being filled.
-/// Copies fill the heap from below and mutators from above, so that old data leaves long gaps.
+/// Mutators fill the heap from below and copies from above, so that old data leaves long gaps.
 class FreeSet {
  public:
   struct Piece {

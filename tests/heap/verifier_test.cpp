@@ -33,7 +33,7 @@ TEST_F(Verification, NamesTheHolderSlotTargetAndPhaseOfADanglingReference) {
   EvacuatingCycle cycle = stepped.start(CycleKind::Young);
   EXPECT_THAT(complaint(cycle),
               AllOf(HasSubstr("references-are-valid"), HasSubstr("before marking"),
-                    HasSubstr("slot 1 of the object at"), HasSubstr("(young region 256)"),
+                    HasSubstr("slot 1 of the object at"), HasSubstr("(young region 1)"),
                     HasSubstr("(free region 5)")));
 }
 
