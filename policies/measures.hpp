@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <numeric>
-#include <optional>
 
 #include "heap/contract/events.hpp"
 
@@ -12,8 +13,6 @@ namespace evaclab {
 
 /// Work on less than this is timed mostly as overhead.
 inline constexpr Bytes kMeasurable = 64_KiB;
-/// Marking old and then updating it, against marking alone.
-inline constexpr double kOldWorkToMarking = 1.6;
 
 inline RegionCount total_regions(const HeapSnapshot& heap) {
   return heap.young.capacity + heap.old.capacity;
@@ -26,8 +25,10 @@ inline RegionCount empty_regions(const HeapSnapshot& heap) {
 
 inline double to_mebibytes(Bytes bytes) { return bytes / 1_MiB; }
 
-inline Duration cpu_of(const CycleRecord& cycle) {
-  return std::reduce(cycle.phase_cpu.values.begin(), cycle.phase_cpu.values.end());
+/// All but the copying: what a cycle costs however little it frees.
+inline Duration tracing_cpu(const CycleRecord& cycle) {
+  return std::reduce(cycle.phase_cpu.values.begin(), cycle.phase_cpu.values.end()) -
+         cycle.phase_cpu[Phase::Evacuate];
 }
 
 inline bool ran_concurrently(const CycleRecord& cycle) {
@@ -53,25 +54,28 @@ inline Bytes garbage_left(const CycleRecord& cycle, Generation generation) {
 }
 
 /// Mean and deviation in which the latest sample has a set weight against all before it.
+/// While there are too few samples for that, all weigh the same.
 class DecayedAverage {
  public:
   DecayedAverage() = default;
   explicit DecayedAverage(double weight) : weight_(weight) {}
 
   void add(double sample) {
-    const double error = sample - mean_.value_or(sample);
-    mean_ = mean_.value_or(sample) + weight_ * error;
-    variance_ = (1 - weight_) * (variance_ + weight_ * error * error);
+    const double weight = std::max(weight_, 1.0 / static_cast<double>(++samples_));
+    const double error = sample - mean_;
+    mean_ += weight * error;
+    variance_ = (1 - weight) * (variance_ + weight * error * error);
   }
 
-  bool empty() const { return !mean_; }
-  double mean() const { return mean_.value_or(0); }
+  bool empty() const { return samples_ == 0; }
+  double mean() const { return mean_; }
   double deviation() const { return std::sqrt(variance_); }
   double upper_bound(double deviations) const { return mean() + deviations * deviation(); }
 
  private:
   double weight_ = 0.5;
-  std::optional<double> mean_;
+  std::uint64_t samples_ = 0;
+  double mean_ = 0;
   double variance_ = 0;
 };
 

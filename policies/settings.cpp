@@ -18,7 +18,7 @@ PolicySettings jdk25_settings() {
 }
 
 PolicySettings tuned_settings() {
-  return {.young = Percent{5},
+  return {.young = Percent{1},
           .generation_sizing = GenerationSizing::Adaptive,
           .trigger = TriggerModel::Costs,
           .old_garbage_threshold = Percent{20},

@@ -18,7 +18,7 @@ constexpr double kHighestCopyRatio = 2;
 /// The more of the heap is uncollected garbage, the more of the free space goes to copying. At a
 /// set share, a cycle might free no more than it was given, and the heap would never recover.
 Percent largest_reserve(Bytes free, Bytes garbage) {
-  return Percent{std::lerp(45.0, 85.0, garbage / (garbage + free + Bytes(1)))};
+  return Percent{std::lerp(45.0, 90.0, garbage / (garbage + free + Bytes(1)))};
 }
 
 }  // namespace
@@ -102,12 +102,17 @@ RegionCount GenerationSizer::room_for_old_work(const SizingSnapshot& snapshot) c
 
 /// Splits the free space so that what mutators allocate in one part can be copied into the other.
 Bytes GenerationSizer::reserve_for_demand(const SizingSnapshot& snapshot, Bytes young_free) const {
-  const Bytes garbage = garbage_left_[Generation::Young] + garbage_left_[Generation::Old];
+  const OldBacklog& backlog = snapshot.old;
+  const Bytes in_candidates =
+      (snapshot.heap.region_size * backlog.mixed_candidates).minus_or_zero(backlog.candidates_live);
+  const Bytes garbage =
+      garbage_left_[Generation::Young] + std::max(garbage_left_[Generation::Old], in_candidates);
   const Bytes largest = largest_reserve(young_free, garbage).of(young_free);
-  if (!garbage_left_[Generation::Young].is_zero() || garbage > young_free) return largest;
+  if (!garbage_left_[Generation::Young].is_zero() || garbage_left_[Generation::Old] > young_free)
+    return largest;
   const bool shared = settings_.generation_sizing == GenerationSizing::Adaptive;
   const Bytes mixed =
-      shared ? snapshot.old.candidates_live.scaled(settings_.waste(Account::Old)) : Bytes();
+      shared ? backlog.candidates_live.scaled(settings_.waste(Account::Old)) : Bytes();
   const double cost = (copy_ratio_.empty() ? kFirstGuessOfCopyRatio : copy_ratio_.upper_bound(1)) *
                       settings_.evac_waste;
   const Bytes young = young_free.minus_or_zero(mixed).scaled(cost / (1 + cost));

@@ -70,7 +70,9 @@ void add_marking(Json& json, const CycleRecord& record) {
   json["immediate-garbage"] = record.immediate_garbage.count();
   if (record.tenuring_threshold) json["tenuring-threshold"] = record.tenuring_threshold->count();
   if (!record.census) return;
-  for (const Words cohort : record.census->cohorts) json["census"] += to_bytes(cohort).count();
+  for (const Cohort& cohort : record.census->cohorts) {
+    json["census"] += to_bytes(cohort.words).count();
+  }
 }
 
 void add_evacuation(Json& json, const CycleRecord& record) {

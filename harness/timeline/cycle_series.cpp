@@ -61,7 +61,9 @@ Json CycleSeries::describe(const Thinned<Column>::Entry& entry) {
   }
   if (cycle.threshold) row["threshold"] = cycle.threshold->count();
   if (cycle.census) {
-    for (const Words cohort : cycle.census->cohorts) row["census"] += to_bytes(cohort).count();
+    for (const Cohort& cohort : cycle.census->cohorts) {
+      row["census"] += to_bytes(cohort.words).count();
+    }
   }
   return row;
 }

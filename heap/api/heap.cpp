@@ -17,17 +17,13 @@ Heap::~Heap() = default;
 
 const HeapSettings& Heap::settings() const { return collector_->settings; }
 
-HeapStatus Heap::status() const {
-  const Occupation occupation = collector_->occupation();
-  return {collector_->snapshot(), occupation.phase, occupation.kind, occupation.old_marking};
-}
+HeapStatus Heap::status() const { return {collector_->occupation(), collector_->snapshot()}; }
 
 std::vector<RegionSample> Heap::sample_regions() const {
   const RegionTable& regions = collector_->space.regions;
   std::vector<RegionSample> samples;
   samples.reserve(regions.count().count());
-  // In the simulator no other thread runs meanwhile, and waiting for the lock would take time.
-  const platform::Lock lock = platform::kSimulated ? platform::Lock() : collector_->space.lock();
+  const platform::Lock lock = collector_->space.lock_to_observe();
   for (const Region& region : regions.all()) samples.push_back(regions.sample(region));
   return samples;
 }

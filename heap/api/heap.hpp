@@ -13,13 +13,8 @@ namespace evaclab {
 class Collector;
 class Controller;
 
-struct HeapStatus {
+struct HeapStatus : Occupation {
   HeapSnapshot space;
-  /// What the collector is doing; absent between cycles.
-  std::optional<Phase> phase;
-  CycleKind kind = CycleKind::Young;
-  /// Also while old marking waits for a young cycle.
-  bool old_marking = false;
 };
 
 /// A managed heap with its collector running. It must outlive its mutators and globals.

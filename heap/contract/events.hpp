@@ -43,6 +43,15 @@ constexpr bool is_pause(Phase phase) {
          phase == Phase::FinalUpdateRefs || phase == Phase::Degenerated || phase == Phase::Full;
 }
 
+/// What the collector is doing, for threads other than the controller.
+struct Occupation {
+  /// Absent between cycles.
+  std::optional<Phase> phase;
+  CycleKind kind = CycleKind::Young;
+  /// Also while old marking waits for a young cycle.
+  bool old_marking = false;
+};
+
 enum class DegenerationPoint { OutsideCycle, Roots, Mark, Evacuation, UpdateRefs };
 constexpr auto names_of(DegenerationPoint /*tag*/) {
   return enum_names("outside-cycle", "roots", "mark", "evacuation", "update-refs");

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 #include "heap/base/enums.hpp"
 #include "heap/base/units.hpp"
@@ -61,12 +62,31 @@ struct RegionSnapshot {
   bool humongous = false;
 };
 
-/// Young words by effective age.
-struct Census {
-  Words& operator[](Age age) { return cohorts[age.count()]; }
-  Words operator[](Age age) const { return cohorts[age.count()]; }
+struct Cohort {
+  Cohort& operator+=(const Cohort& other) {
+    words += other.words;
+    objects += other.objects;
+    return *this;
+  }
 
-  std::array<Words, kOldestAge.count() + 1> cohorts{};
+  Words words;
+  std::uint64_t objects = 0;
+};
+
+/// Young objects by effective age. Indexing gives their words.
+struct Census {
+  Cohort& at(Age age) { return cohorts[age.count()]; }
+  const Cohort& at(Age age) const { return cohorts[age.count()]; }
+  Words& operator[](Age age) { return at(age).words; }
+  Words operator[](Age age) const { return at(age).words; }
+  /// All of that age or more.
+  Cohort from(Age first) const {
+    Cohort total;
+    for (Age age = first; age <= kOldestAge; age += Age(1)) total += at(age);
+    return total;
+  }
+
+  std::array<Cohort, kOldestAge.count() + 1> cohorts{};
 };
 
 enum class OldState { Idle, Marking, Evacuating };

@@ -26,13 +26,6 @@ struct Carryover {
   std::uint64_t cycles_started = 0;
 };
 
-/// What the collector is doing, for threads other than the controller.
-struct Occupation {
-  std::optional<Phase> phase;
-  CycleKind kind = CycleKind::Young;
-  bool old_marking = false;
-};
-
 /// The parts of one heap, and the few operations that every kind of cycle shares.
 /// It runs nothing by itself: a `Controller` does, or a test.
 class Collector {

@@ -6,10 +6,9 @@ void PhaseRunner::run_concurrently(Cycle& cycle, const std::function<bool()>& ne
                                    const std::function<bool()>& may_go_on) {
   PhaseEvent event = begin(cycle.record, cycle.phase());
   metered(cycle, [&] {
-    // The phase is often too short for any mutator to meet its fault.
-    if (event.phase == Phase::Roots && collector_.probes.injects(Fault::AllocationRoots)) {
-      platform::sleep_until(event.start + std::chrono::microseconds(100));
-      if (!may_go_on()) return;
+    if (event.phase == Phase::Roots && collector_.probes.leave_time_for(Fault::AllocationRoots) &&
+        !may_go_on()) {
+      return;
     }
     bool done = false;
     do {

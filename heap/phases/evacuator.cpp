@@ -106,7 +106,7 @@ void Evacuator::begin(Age tenuring_threshold) {
 
   context.labs[account].use.copied += to_bytes(size);
   if (account == Account::Young) {
-    context.census[new_age] += size;
+    context.census.at(new_age) += {size, 1};
     if (wanted != account) count_failure(context.labs[wanted].use, to_bytes(size));
   } else {
     remember_young_targets(Object::at(to.start), header);
@@ -198,7 +198,7 @@ void Evacuator::settle(CopyContext& context) {
     space_.ledger.settle(account, lab.use);
     lab = {};
   }
-  for (Age age(0); age <= kOldestAge; age += Age(1)) census_[age] += context.census[age];
+  for (Age age(0); age <= kOldestAge; age += Age(1)) census_.at(age) += context.census.at(age);
   context.census = {};
 }
 

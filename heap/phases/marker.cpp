@@ -26,8 +26,7 @@ struct Marker::Scratch {
   std::array<Ref, kStackCapacity> stack{};
   std::vector<Ref> old_roots;
   std::vector<Words> live;
-  std::array<Words, kCohorts> cohorts{};
-  std::uint64_t objects = 0;
+  std::array<Cohort, kCohorts> cohorts{};
 };
 
 /// One step. Edges are pushed unmarked and marked on leaving the ring, when both the object and
@@ -52,7 +51,6 @@ class Marker::Tracer {
       trace();
     } while (has_budget() && claim());
     queue_.push({bottom_, top_});
-    scratch_.objects += objects_;
     return to_bytes(marked_);
   }
 
@@ -95,9 +93,8 @@ class Marker::Tracer {
     const Header header = object->header();
     const std::size_t region = index_of(map_.region_of(ref));
     live_[region] += header.size();
-    scratch_.cohorts[cohort_offsets_[region] + header.age().count()] += header.size();
+    scratch_.cohorts[cohort_offsets_[region] + header.age().count()] += {header.size(), 1};
     marked_ += header.size();
-    ++objects_;
 
     const std::span<Slot> slots = object->slots(header);
     if (slots.size() > kMostSlotsAtOnce) [[unlikely]] {
@@ -127,7 +124,6 @@ class Marker::Tracer {
   Ref* const bottom_;
   Ref* top_;
   std::size_t edges_ = 0;
-  std::uint64_t objects_ = 0;
   Words marked_;
 };
 
@@ -160,12 +156,12 @@ MarkResult Marker::finish() {
   check(queue_.empty(), "marking-is-complete: edges were left in the queue");
   MarkResult result;
   for (const auto& scratch : idle_scratch_) {
-    result.objects += scratch->objects;
     for (std::size_t cohort = 0; cohort < kCohorts; ++cohort) {
       const bool young = cohort < kOldCohorts;
-      if (young) result.census[std::min(Age(cohort), kOldestAge)] += scratch->cohorts[cohort];
-      result.marked[young ? Generation::Young : Generation::Old] +=
-          to_bytes(scratch->cohorts[cohort]);
+      const Cohort& found = scratch->cohorts[cohort];
+      if (young) result.census.at(std::min(Age(cohort), kOldestAge)) += found;
+      result.marked[young ? Generation::Young : Generation::Old] += to_bytes(found.words);
+      result.objects += found.objects;
     }
   }
 
@@ -193,7 +189,6 @@ void Marker::abandon() {
   for (const auto& scratch : idle_scratch_) {
     std::ranges::fill(scratch->live, Words(0));
     scratch->cohorts = {};
-    scratch->objects = 0;
   }
 }
 

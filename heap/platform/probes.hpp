@@ -31,6 +31,13 @@ class Probes {
     if (fault(id)) sleep_until(now() + std::chrono::milliseconds(1));
   }
 
+  /// Draws out a phase that is often too short for any thread to meet its fault. Returns whether
+  /// it did.
+  bool leave_time_for(Fault id) const {
+    if (injects(id)) sleep_until(now() + std::chrono::microseconds(100));
+    return injects(id);
+  }
+
   // Relaxed: statistics order nothing.
   void reached(RarePath id) { reached_[id].fetch_add(1, std::memory_order_relaxed); }
 

@@ -88,7 +88,11 @@ HeapSnapshot Space::snapshot() const {
 RegionCount Space::mutator_regions(Urgency urgency) const {
   if (urgency == Urgency::LastResort) return free.free_regions();
   RegionCount withheld = reserve_in_use_ ? RegionCount(0) : standing_reserve_;
-  if (ledger.is_open()) withheld = regions.region_size().ceil(ledger[Account::Young].unclaimed);
+  if (ledger.is_open()) {
+    // Copies fill their open region before they take another.
+    withheld = regions.region_size().ceil(
+        ledger[Account::Young].unclaimed.minus_or_zero(to_bytes(free.remainder(Stream::Survivor))));
+  }
   return free.free_regions(Generation::Young).minus_or_zero(withheld);
 }
 

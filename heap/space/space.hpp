@@ -22,6 +22,7 @@ class Space {
   explicit Space(const HeapSettings& settings);
 
   [[nodiscard]] platform::Lock lock() const { return platform::Lock(mutex_); }
+  [[nodiscard]] platform::Lock lock_to_observe() const { return platform::lock_to_observe(mutex_); }
 
   /// Between `least` and `wanted` words, or none.
   WordRange allocate_tlab(Words least, Words wanted, Urgency urgency);

@@ -9,14 +9,23 @@ namespace {
 /// Of the space that mutators have at final mark, what they keep for the rest of the cycle.
 constexpr Percent kRunway{90};
 
+/// The empty regions that copies must leave to mutators. The trigger did not count on the dead
+/// regions that final mark has just freed, so half of those can be spared.
+RegionCount runway(const EvacuationSnapshot& snapshot) {
+  if (snapshot.degenerated) return {};
+  const RegionSize region = snapshot.heap.region_size;
+  const Bytes available = snapshot.heap.mutator_available;
+  const Bytes in_open_region = available - region * region.floor(available);
+  const Bytes kept = kRunway.of(available - std::min(snapshot.immediate_garbage, available) / 2);
+  return region.ceil(std::max(kept, region.bytes() / 8).minus_or_zero(in_open_region));
+}
+
 class DemandSelector {
  public:
   explicit DemandSelector(const SelectionRequest& request)
       : request_(request), room_(request.room), prices_(request.prices) {
     const HeapSnapshot& heap = request.snapshot.heap;
-    const Bytes runway =
-        request.snapshot.degenerated ? Bytes() : kRunway.of(heap.mutator_available);
-    spendable_ = room_.young.minus_or_zero(runway);
+    spendable_ = room_.young.minus_or_zero(room_.region * runway(request.snapshot));
     old_limit_ = old_reserve(request.settings, room_.region, heap.old.capacity);
     if (request.settings.generation_sizing == GenerationSizing::Adaptive) {
       const RegionCount old = heap.old.regions + room_.old_regions;
@@ -71,10 +80,7 @@ class DemandSelector {
     const Bytes chosen = selection_.live[Account::Young];
     if (snapshot.tenuring_threshold == kNeverTenure) return {};
     if (!request_.census_is_current) return {Bytes(), chosen};
-    Bytes due;
-    for (Age age = snapshot.tenuring_threshold; age <= kOldestAge; age += Age(1)) {
-      due += to_bytes(snapshot.census[age]);
-    }
+    Bytes due = to_bytes(snapshot.census.from(snapshot.tenuring_threshold).words);
     Bytes in_aged;
     Bytes in_others;
     for (const RegionSnapshot& region : snapshot.regions) {
@@ -103,7 +109,7 @@ class DemandSelector {
     const RegionCount growth =
         std::max(growth_for(least_old + advance), std::min(growth_for(old + promotion), spare));
     Room room = room_;
-    room.young -= region * growth;
+    room.young = spendable_ - region * growth;
     room.old += region * growth;
     room.old_regions += growth;
 

@@ -1,64 +1,44 @@
 #include "policies/tenuring/cost.hpp"
 
 #include <algorithm>
-
-#include "policies/tenuring/mortality.hpp"
+#include <limits>
+#include <utility>
 
 namespace evaclab {
 namespace {
 
-/// Censuses for which a survival rate is believed after it was last measured.
-constexpr std::uint64_t kMemory = 64;
+/// Another age must promise this much less, since changing has a cost of its own.
+constexpr double kWorthAChange = 0.98;
+constexpr Bytes kNegligible = 2_KiB;
+/// Presumed for the first age that has not been seen lately. That makes the rule try it, but only
+/// if even such luck would pay.
+constexpr double kHopedSurvival = 0.25;
 
 }  // namespace
 
-CostTenuring::CostTenuring(const PolicySettings& settings)
-    : youngest_(settings.min_tenuring_age),
-      oldest_(std::min(settings.max_tenuring_age, kOldestAge)) {}
-
 void CostTenuring::observe(const CycleRecord& cycle) {
   if (cycle.abandoned) return;
-  if (cycle.census && cycle.tenuring_threshold) {
-    learn_survival(*cycle.census);
-    threshold_ = *cycle.tenuring_threshold;
-  }
-  if (is_young_or_mixed(cycle.kind)) learn_costs(cycle);
-  if (marked_old(cycle)) learn_from_old(cycle);
+  lifetimes_.observe(cycle);
+  old_.observe(cycle);
+  if (cycle.census) learn_costs(cycle, *cycle.census);
+  if (marked_old(cycle)) learn_later_deaths(cycle);
   promoted_ += cycle.promoted();
-  // A full cycle tenures whatever the age, so the next census cannot be compared with the last.
-  if (cycle.kind == CycleKind::Full) threshold_ = Age();
 }
 
-/// Cohorts beyond the threshold shrink by promotion as well as by death, so they teach nothing.
-void CostTenuring::learn_survival(const Census& census) {
-  ++censuses_;
-  for (Age age{1}; age <= std::min(threshold_, kOldestAge); age += Age(1)) {
-    const Words before = census_[age - Age(1)];
-    if (before <= kNegligibleCohort) continue;
-    Survival& survival = survival_[age.count()];
-    survival.rate.add(std::min(1.0, census[age] / before));
-    survival.measured_in = censuses_;
-  }
-  census_ = census;
-}
-
-void CostTenuring::learn_costs(const CycleRecord& cycle) {
+void CostTenuring::learn_costs(const CycleRecord& cycle, const Census& census) {
+  const double work = work_per_byte(census.from(Age(0)));
   const Bytes marked = cycle.marked[Generation::Young];
   if (cycle.kind == CycleKind::Young && marked >= kMeasurable) {
-    const Duration tracing = cycle.phase_cpu[Phase::Mark] + cycle.phase_cpu[Phase::UpdateRefs];
-    trace_cost_.add(to_seconds(tracing) / marked.as_double());
-    copied_share_.add(cycle.evacuated() / marked);
+    trace_cost_.add(to_seconds(tracing_cpu(cycle)) / (marked.as_double() * work));
   }
-  if (cycle.evacuated() >= kMeasurable) {
-    copy_cost_.add(to_seconds(cycle.phase_cpu[Phase::Evacuate]) / cycle.evacuated().as_double());
+  const Bytes copied = cycle.evacuated();
+  if (cycle.collected_live[Generation::Old].is_zero() && copied >= kMeasurable) {
+    copy_cost_.add(to_seconds(cycle.phase_cpu[Phase::Evacuate]) / (copied.as_double() * work));
   }
 }
 
-void CostTenuring::learn_from_old(const CycleRecord& cycle) {
+void CostTenuring::learn_later_deaths(const CycleRecord& cycle) {
   const Bytes live = cycle.marked[Generation::Old];
-  const Bytes marked = live + cycle.marked[Generation::Young];
-  if (marked >= kMeasurable)
-    old_mark_cost_.add(to_seconds(cycle.phase_cpu[Phase::Mark]) / marked.as_double());
   // What the first marking finds is the program's start-up, which says little about the rest.
   if (!old_live_.is_zero() && promoted_ >= kMeasurable) {
     later_deaths_.add(std::min(1.0, (old_live_ + promoted_).minus_or_zero(live) / promoted_));
@@ -67,43 +47,68 @@ void CostTenuring::learn_from_old(const CycleRecord& cycle) {
   promoted_ = Bytes();
 }
 
-/// An age that has not been seen lately is presumed fatal. That makes the rule try it, but only
-/// when even so much would pay.
-double CostTenuring::survival_to(Age age) const {
-  const Survival& survival = survival_[age.count()];
-  return censuses_ - survival.measured_in <= kMemory ? survival.rate.mean() : 0;
+/// Follows the planner's rules. Objects come of age unnoticed in a region too dense to be
+/// collected, and then wait until the region has come of age itself.
+CostTenuring::Career CostTenuring::career_under(Age threshold) const {
+  Career career;
+  Bytes alive = lifetimes_.newborn();
+  Bytes occupied;
+  Age region_age;
+  LifeStage stage;
+  bool hoped = false;
+  for (Age age; alive >= kNegligible; age += Age(1)) {
+    const std::optional<LifeStage> seen = lifetimes_.stage(age);
+    const bool hopes = !seen && age <= threshold && !std::exchange(hoped, true);
+    stage = seen.value_or(LifeStage{hopes ? kHopedSurvival : 1, stage.work_per_byte});
+    alive = alive.scaled(stage.survival);
+    const double work = alive.as_double() * stage.work_per_byte;
+    career.tracing += work * trace_cost_.mean();
+
+    const bool aged = region_age >= threshold;
+    const Percent sparse =
+        aged ? settings_.old_garbage_threshold : settings_.garbage_threshold_in_force();
+    const bool copied = age.is_zero() || occupied - alive > sparse.of(occupied);
+    region_age = copied ? Age() : region_age + Age(1);
+    if (copied) {
+      career.copying += work * copy_cost_.mean();
+      occupied = alive;
+    }
+    if (alive < kNegligible) break;
+    if (aged || (copied && age >= threshold)) {
+      career.promoted = occupied;
+      break;
+    }
+    career.in_young += occupied;
+  }
+  return career;
 }
 
-double CostTenuring::keeping_cost() const {
-  return trace_cost_.mean() + copied_share_.mean() * copy_cost_.mean();
-}
-
-/// Old is traced once for each third of the free space that promotions fill. That garbage also
-/// makes young cycles more frequent, which at the best interval costs as much again.
-double CostTenuring::promotion_cost(const HeapSnapshot& heap) const {
-  const Bytes live = old_live_.is_zero() ? heap.old.used : old_live_;
-  const Bytes free = heap.capacity().minus_or_zero(live) + heap.region_size.bytes();
-  const double per_live_byte =
-      old_mark_cost_.empty() ? trace_cost_.mean() : old_mark_cost_.mean() * kOldWorkToMarking;
-  const double tracing = 2 * per_live_byte * (live / (free / 3));
-  const double compaction = copy_cost_.mean() * (live / free);
-  return (later_deaths_.empty() ? 1 : later_deaths_.mean()) * (tracing + compaction);
+double CostTenuring::cost_of(const Career& career) const {
+  // What dies by the next cycle was only in use when this one came, and any cycle finds as much.
+  const LifeStage first = lifetimes_.stage(Age(0)).value_or(LifeStage());
+  const LifeStage second = lifetimes_.stage(Age(1)).value_or(first);
+  const double passing =
+      std::max(0.0, first.work_per_byte - second.survival * second.work_per_byte);
+  const double fixed =
+      career.tracing + passing * lifetimes_.newborn().as_double() * copy_cost_.mean();
+  const Bytes garbage = career.promoted.scaled(later_deaths_.empty() ? 1 : later_deaths_.mean());
+  return career.tracing + career.copying + fixed * (career.in_young / old_.spare()) +
+         old_.burden(garbage, fixed);
 }
 
 Age CostTenuring::threshold(const TenuringSnapshot& snapshot) const {
-  const double keeping = keeping_cost();
-  const double promoting = promotion_cost(snapshot.heap);
-  Age best = youngest_;
-  double least = promoting;
-  double surviving = 1;
-  double kept = 0;
-  for (Age age = youngest_ + Age(1); age <= oldest_; age += Age(1)) {
-    kept += surviving * keeping;
-    surviving *= survival_to(age);
-    if (const double cost = kept + surviving * promoting; cost < least) {
+  Age best = settings_.min_tenuring_age;
+  if (trace_cost_.empty()) return best;
+  double least = std::numeric_limits<double>::max();
+  for (Age age = best; age <= std::min(settings_.max_tenuring_age, kOldestAge); age += Age(1)) {
+    const Career career = career_under(age);
+    const double cost = cost_of(career) * (age == snapshot.previous_threshold ? kWorthAChange : 1);
+    // Of equals the higher wins: it is the safer if cycles come a little sooner.
+    if (cost <= least) {
       best = age;
       least = cost;
     }
+    if (career.promoted.is_zero()) break;
   }
   return best;
 }

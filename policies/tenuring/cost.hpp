@@ -1,55 +1,50 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-
 #include "heap/contract/policies.hpp"
-#include "policies/measures.hpp"
+#include "policies/old_outlook.hpp"
 #include "policies/settings.hpp"
+#include "policies/tenuring/lifetimes.hpp"
 
 namespace evaclab {
 
-/// Tenures at the age that makes a surviving byte cheapest: each further young cycle marks and
-/// may copy it again, whereas once promoted it costs a share of an old collection when it dies.
+/// Tenures at the age that makes cycles cheapest in the long run: each further young cycle traces
+/// a survivor and may copy it again, whereas once promoted it burdens old when it dies.
 class CostTenuring final : public TenuringPolicy {
  public:
-  explicit CostTenuring(const PolicySettings& settings);
+  explicit CostTenuring(const PolicySettings& settings) : settings_(settings) {}
 
   void observe(const CycleRecord& cycle) override;
-  Age initial_threshold() const override { return youngest_; }
+  Age initial_threshold() const override { return settings_.min_tenuring_age; }
   Age threshold(const TenuringSnapshot& snapshot) const override;
 
  private:
   /// Cycles that copy often alternate with cycles that do not, and the threshold should not.
-  static constexpr double kSlowly = 0.2;
+  static constexpr double kSlowly = 0.1;
 
-  struct Survival {
-    DecayedAverage rate;
-    std::uint64_t measured_in = 0;
+  /// What becomes of one cycle's survivors, which in a steady state is also one cycle's work.
+  struct Career {
+    /// CPU seconds.
+    double tracing = 0;
+    double copying = 0;
+    /// Summed over its cycles.
+    Bytes in_young;
+    /// With the garbage that a region promoted in place takes along.
+    Bytes promoted;
   };
 
-  void learn_survival(const Census& census);
-  void learn_costs(const CycleRecord& cycle);
-  void learn_from_old(const CycleRecord& cycle);
-  double survival_to(Age age) const;
-  double keeping_cost() const;
-  double promotion_cost(const HeapSnapshot& heap) const;
+  void learn_costs(const CycleRecord& cycle, const Census& census);
+  void learn_later_deaths(const CycleRecord& cycle);
+  Career career_under(Age threshold) const;
+  /// In CPU seconds a cycle.
+  double cost_of(const Career& career) const;
 
-  Age youngest_;
-  Age oldest_;
+  PolicySettings settings_;
+  Lifetimes lifetimes_;
+  OldOutlook old_;
 
-  std::uint64_t censuses_ = 0;
-  Census census_;
-  Age threshold_;
-  /// From the age before.
-  std::array<Survival, kOldestAge.count() + 1> survival_;
-
-  /// CPU seconds for a byte.
+  /// CPU seconds for a byte's worth of work.
   DecayedAverage trace_cost_{kSlowly};
-  DecayedAverage copy_cost_;
-  DecayedAverage old_mark_cost_;
-  /// Of the young bytes that a cycle marks.
-  DecayedAverage copied_share_{kSlowly};
+  DecayedAverage copy_cost_{kSlowly};
 
   /// Old's live bytes at its latest marking, and what has been promoted since.
   Bytes old_live_;

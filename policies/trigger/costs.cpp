@@ -10,10 +10,7 @@ namespace {
 /// Assists make up for a late start, so the margins can be thin.
 constexpr double kRunwayMargin = 1.4;
 /// Starting earlier than this only makes cycles free less: what they see allocated stays live.
-constexpr Percent kLongestRunway{40};
-/// Cycles of promotion that pass between the decision to mark old and the space that it yields.
-constexpr unsigned kOldLag = 2;
-
+constexpr Percent kLongestRunway{60};
 constexpr Percent kLeastRunway{10};
 
 }  // namespace
@@ -24,29 +21,11 @@ void CostTrigger::sample(const TriggerSnapshot& snapshot) {
 }
 
 void CostTrigger::observe(const CycleRecord& cycle) {
+  old_.observe(cycle);
   if (cycle.failure) largest_refused_ = std::max(largest_refused_, cycle.failure->size);
-  if (cycle.abandoned) return;
-  const Bytes marked = cycle.marked[Generation::Young] + cycle.marked[Generation::Old];
-  if (cycle.kind != CycleKind::Full && marked >= kMeasurable) {
-    mark_cost_.add(to_seconds(cycle.phase_cpu[Phase::Mark]) / marked.as_double());
-  }
-  if (cycle.kind != CycleKind::Old) {
-    mutator_space_.reset();
-    free_ = cycle.after.region_size * empty_regions(cycle.after);
-    if (cycle.kind != CycleKind::Full) cycle_time_.add(to_seconds(cycle.end - cycle.start));
-  }
-  if (!marked_old(cycle)) {
-    const Duration fixed_cost = cpu_of(cycle) - cycle.phase_cpu[Phase::Evacuate];
-    crowding_cost_ += to_seconds(fixed_cost) * (old_growth_ / (old_growth_ + free_ + Bytes(1)));
-  } else {
-    old_growth_ = garbage_left(cycle, Generation::Old) / 2;
-    crowding_cost_ = 0;
-  }
-  if (cycle.kind == CycleKind::Old) return;
-  // What more than doubles old at once is a new live set, not garbage in the making.
-  const bool fresh = cycle.kind == CycleKind::Full || cycle.promoted() > cycle.before.old.used;
-  latest_growth_ = fresh ? Bytes() : cycle.promoted() + cycle.garbage_promoted_in_place;
-  old_growth_ += latest_growth_;
+  if (cycle.abandoned || cycle.kind == CycleKind::Old) return;
+  mutator_space_.reset();
+  if (cycle.kind != CycleKind::Full) cycle_time_.add(to_seconds(cycle.end - cycle.start));
 }
 
 Verdict CostTrigger::decide(const TriggerSnapshot& snapshot) const {
@@ -60,11 +39,8 @@ Verdict CostTrigger::decide(const TriggerSnapshot& snapshot) const {
 }
 
 Verdict CostTrigger::collect_old(const TriggerSnapshot& snapshot) const {
-  const Bytes in_old = snapshot.heap.old.used;
-  const double marking = mark_cost_.mean() * in_old.as_double();
-  const bool due = old_growth_ + latest_growth_ * kOldLag > free_ ||
-                   crowding_cost_ > marking * kOldWorkToMarking;
-  if (in_old.is_zero() || !due) return {};
+  if (!old_.is_due()) return {};
+  const double marking = old_.marking_cost();
 
   // Old is marked in the gaps between young cycles, so there must be a gap.
   const bool hurried = allocation_in(marking + cycle_time_.mean()) > mutator_space_;
@@ -73,7 +49,7 @@ Verdict CostTrigger::collect_old(const TriggerSnapshot& snapshot) const {
   const bool global = hurried || snapshot.old.state == OldState::Evacuating;
   return start(global ? CycleKind::Global : CycleKind::Old, "old-cost",
                "old grew by {:.1f} MiB, which has cost {:.1f} ms; marking it takes {:.1f} ms",
-               to_mebibytes(old_growth_), crowding_cost_ * 1000, marking * 1000);
+               to_mebibytes(old_.growth()), old_.crowding_cost() * 1000, marking * 1000);
 }
 
 Bytes CostTrigger::allocation_in(double seconds) const {

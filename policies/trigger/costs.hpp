@@ -1,5 +1,6 @@
 #pragma once
 
+#include "policies/old_outlook.hpp"
 #include "policies/trigger/allocation_rate.hpp"
 #include "policies/trigger/rule.hpp"
 
@@ -24,16 +25,8 @@ class CostTrigger final : public TriggerPolicy {
   Bytes largest_refused_;
   /// Wall seconds of the cycles that free memory.
   DecayedAverage cycle_time_;
-  /// CPU seconds to mark a byte.
-  DecayedAverage mark_cost_;
-  /// Since the latest marking of old: what entered it, and the CPU seconds of young cycles that
-  /// were needed only because that space was missing.
-  Bytes old_growth_;
-  double crowding_cost_ = 0;
-  /// What the latest cycle added to old, and left free.
-  Bytes latest_growth_;
-  Bytes free_;
-  /// The part of that which mutators were given.
+  OldOutlook old_;
+  /// What mutators were given after the latest cycle.
   std::optional<Bytes> mutator_space_;
 };
 

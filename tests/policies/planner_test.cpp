@@ -128,5 +128,17 @@ TEST(Planner, DemandReservesCopyAllThatIsWorthItAndGrowOldToFit) {
   EXPECT_GE(plan.old_capacity, RegionCount(320));
 }
 
+TEST(Planner, DemandReservesLeaveMutatorsTheirLastRegion) {
+  MarkedHeap marked{.settings = settings_of(Preset::Tuned),
+                    .heap = heap_of(generation(14, 10), generation(300, 300))};
+  marked.heap.mutator_available = regions(1.05);
+  marked.add_many(8, 0.02);
+  marked.add_many(2, 0.02, MarkedHeap::kAged);
+  const EvacuationPlan plan = marked.plan();
+  EXPECT_THAT(plan.collection_set, SizeIs(10));
+  const RegionCount growth = plan.old_capacity.value() - RegionCount(300);
+  EXPECT_LE(growth + kRegion.ceil(plan.budgets[Account::Young]), RegionCount(3));
+}
+
 }  // namespace
 }  // namespace evaclab

@@ -67,6 +67,17 @@ TEST(Sizing, ADemandReserveFollowsWhatWasCopied) {
   EXPECT_GT(reserve_after_copying(200), regions(150));
 }
 
+TEST(Sizing, ADemandReserveRisesWithTheGarbageThatWaitsInOld) {
+  const Policies policies = policies_with(settings_of(Preset::Tuned));
+  const auto reserve_with = [&](std::uint64_t candidates) {
+    const OldBacklog backlog{.mixed_candidates = RegionCount(candidates),
+                             .candidates_live = kRegion * RegionCount(candidates) * 3 / 4};
+    return sizes(policies, 10, 850, backlog).evacuation_reserve;
+  };
+  EXPECT_LT(reserve_with(40), regions(22));
+  EXPECT_GT(reserve_with(800), regions(32));
+}
+
 TEST(Compaction, TenuresUntilOldIsFullButForItsCompactionFloor) {
   EXPECT_EQ(tenured({}, 400, 100), RegionCount(400));
   EXPECT_EQ(tenured({}, 800, 100), RegionCount(592));

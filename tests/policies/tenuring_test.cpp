@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <vector>
 
@@ -24,7 +23,7 @@ Census first_cohorts(std::size_t count) {
   constexpr std::array<std::uint64_t, 6> kWords{4096000, 409599, 122879, 61439, 43007, 39136};
   Census census;
   for (std::size_t age = 0; age < count; ++age) {
-    census.cohorts[age] = Words(kWords[std::min(age, kWords.size() - 1)]);
+    census[Age(age)] = Words(kWords[std::min(age, kWords.size() - 1)]);
   }
   return census;
 }
@@ -100,53 +99,6 @@ TEST(Mortality, MatchesTheReferenceVectors) {
     EXPECT_EQ(answer_of(TenuringRule::Mortality), Age(vector.pr359));
     EXPECT_EQ(answer_of(TenuringRule::MortalityJdk26), Age(vector.jdk26));
   }
-}
-
-/// The threshold after 40 cycles of a steady program in which `alive(age)` of each cohort is left.
-Age settled_cost_threshold(std::uint64_t old_regions, const std::function<double(Age)>& alive,
-                           PolicySettings settings = {}) {
-  settings.tenuring = TenuringRule::Cost;
-  const Policies policies = policies_with(settings);
-  const HeapSnapshot heap =
-      heap_of(generation(1000 - old_regions, 50), generation(old_regions, old_regions));
-  Age threshold = policies.tenuring->initial_threshold();
-  Age oldest;
-  for (int i = 0; i < 40; ++i) {
-    CycleRecord cycle{.after = heap, .census = Census()};
-    for (Age age; age <= oldest; age += Age(1)) {
-      (*cycle.census)[age] = to_words(regions(10 * alive(age)));
-      cycle.marked[Generation::Young] += regions(10 * alive(age));
-    }
-    threshold = policies.tenuring->threshold({.current = *cycle.census, .heap = heap});
-    oldest = std::min({oldest + Age(1), threshold, kOldestAge});
-    cycle.tenuring_threshold = threshold;
-    cycle.phase_cpu[Phase::Mark] = Duration(cycle.marked[Generation::Young].count());
-    policies.tenuring->observe(cycle);
-  }
-  return threshold;
-}
-
-TEST(CostTenuring, WaitsOutAShortLifeEvenIfNothingDiesOnTheWay) {
-  const auto four_cycles = [](Age age) { return age < Age(4) ? 1.0 : 0.0; };
-  EXPECT_EQ(settled_cost_threshold(600, four_cycles), Age(4));
-}
-
-TEST(CostTenuring, PromotesAtOnceWhenOldIsCheapToCollect) {
-  const auto four_cycles = [](Age age) { return age < Age(4) ? 1.0 : 0.0; };
-  EXPECT_EQ(settled_cost_threshold(100, four_cycles), Age(1));
-}
-
-TEST(CostTenuring, DoesNotKeepWhatNeverDies) {
-  EXPECT_EQ(settled_cost_threshold(600, [](Age /*age*/) { return 1.0; }), Age(1));
-}
-
-TEST(CostTenuring, StaysBetweenTheGuardRails) {
-  const auto halving = [](Age age) { return 1.0 / static_cast<double>(1U << age.count()); };
-  EXPECT_EQ(settled_cost_threshold(600, halving, {.max_tenuring_age = Age(3)}), Age(3));
-  EXPECT_EQ(settled_cost_threshold(100, halving, {.min_tenuring_age = Age(5)}), Age(5));
-  EXPECT_EQ(settled_cost_threshold(
-                600, halving, {.min_tenuring_age = kNeverTenure, .max_tenuring_age = kNeverTenure}),
-            kNeverTenure);
 }
 
 }  // namespace

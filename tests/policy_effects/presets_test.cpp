@@ -70,5 +70,29 @@ TEST(Tuned, NeverStopsAMutatorThatOutrunsIt) {
   EXPECT_EQ(metric("failures.allocation")(result), 0);
 }
 
+TEST(Tuned, StaysConcurrentInEveryHeapDownToAThirdMoreThanTheLiveSize) {
+  for (const char* load : {"cache --rate 6000", "churn", "warehouse", "extremem"}) {
+    for (const int live : {50, 58, 66, 74}) {
+      const Json result = simulate(fmt::format(
+          "--preset tuned --region-size 64k --workload {} --param live={} --duration 3s", load,
+          live));
+      EXPECT_EQ(metric("failures.allocation")(result), 0) << load << ", " << live << "% live";
+    }
+  }
+}
+
+TEST(Tuned, CostTenuringIsCloseToTheBestFixedAgeWhetherToWaitOrNot) {
+  for (const char* lifetime : {"1500ms", "7500ms"}) {
+    const auto gc_cpu = [&](int youngest, int oldest) {
+      return metric("gc.cpu")(simulate(
+          fmt::format("--preset tuned --workload churn --param mid-lifetime={} --warmup 30s "
+                      "--duration 100s --min-tenuring-age {} --max-tenuring-age {}",
+                      lifetime, youngest, oldest)));
+    };
+    const double chosen = gc_cpu(1, 15);
+    for (const int age : {1, 2, 3}) EXPECT_LT(chosen, 1.05 * gc_cpu(age, age)) << lifetime << age;
+  }
+}
+
 }  // namespace
 }  // namespace evaclab::testing

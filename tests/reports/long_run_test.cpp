@@ -88,7 +88,7 @@ class LongRun {
     cycle.failure = Failure{.size = 24_KiB};
     cycle.phase_times[Phase::Degenerated] = pause;
     cycle.tenuring_threshold = Age(noise(14));
-    for (Words& cohort : cycle.census.emplace().cohorts) cohort = Words(noise(9'000'000));
+    for (Cohort& cohort : cycle.census.emplace().cohorts) cohort.words = Words(noise(9'000'000));
     for (Balance& budget : cycle.budgets.values) {
       budget = {.reserved = 50_MiB, .copied = Bytes(noise(40'000'000)), .stranded = 100_KiB};
     }
@@ -97,7 +97,8 @@ class LongRun {
     now_ += 30ms;
     latency_.clear();
     latency_.record(Duration(noise(2000)));
-    recorder_->on_sample({.time = now_, .heap = {full}, .regions = regions_, .latency = latency_});
+    recorder_->on_sample(
+        {.time = now_, .heap = {{}, full}, .regions = regions_, .latency = latency_});
   }
 
   std::unique_ptr<RunListener> recorder_ = timeline_recorder(Mode::Generational);

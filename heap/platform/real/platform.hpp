@@ -26,6 +26,9 @@ using AtomicRef = std::atomic_ref<T>;
 using Mutex = std::mutex;
 using Lock = std::unique_lock<Mutex>;
 
+/// For a reader whose presence must not change a simulated run. It must not block meanwhile.
+inline Lock lock_to_observe(Mutex& mutex) { return Lock(mutex); }
+
 class Condition {
  public:
   /// Both waits may return early.

@@ -43,6 +43,9 @@ class Mutex {
 
 using Lock = std::unique_lock<Mutex>;
 
+/// No other thread runs meanwhile, and waiting for the mutex would take time.
+inline Lock lock_to_observe(Mutex& /*mutex*/) { return {}; }
+
 class Condition {
  public:
   Condition() = default;

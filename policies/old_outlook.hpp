@@ -1,0 +1,49 @@
+#pragma once
+
+#include "policies/measures.hpp"
+
+namespace evaclab {
+
+/// What old's growth costs, and when collecting old pays. The trigger and the tenuring rule must
+/// agree on that, so each feeds one of these with the same cycles. Costs are CPU seconds.
+class OldOutlook {
+ public:
+  void observe(const CycleRecord& cycle);
+
+  /// Whether the young cycles that old's growth has added have cost as much as collecting old
+  /// would, or that growth is about to exceed the free space.
+  bool is_due() const;
+
+  /// What has entered old since its latest marking, and some of what that left uncollected.
+  Bytes growth() const { return growth_; }
+  /// The free space, had old not grown. Never zero.
+  Bytes spare() const { return free_ + growth_ + Bytes(1); }
+  /// Of the young cycles that were needed only because that space was missing.
+  double crowding_cost() const { return crowding_cost_; }
+  double marking_cost() const;
+  /// Of marking old, copying within it and updating it.
+  double collection_cost() const;
+
+  /// What it adds to each young cycle, in the long run, if each leaves that much garbage in old.
+  /// `tracing` is the part of a young cycle's cost that would be the same in less space.
+  double burden(Bytes garbage, double tracing) const;
+
+ private:
+  void learn_costs(const CycleRecord& cycle);
+
+  /// Averaged apart, so that the large markings count for most.
+  DecayedAverage marking_seconds_{0.1};
+  DecayedAverage marked_bytes_{0.1};
+  /// The latest collection may still have mixed cycles to come.
+  double latest_collection_ = 0;
+  double previous_collection_ = 0;
+
+  Bytes growth_;
+  double crowding_cost_ = 0;
+  /// As the latest cycle left them.
+  Bytes latest_growth_;
+  Bytes in_old_;
+  Bytes free_;
+};
+
+}  // namespace evaclab

@@ -1,0 +1,51 @@
+#include <gtest/gtest.h>
+
+#include "tests/heap/stepped_heap.hpp"
+
+namespace evaclab::test {
+namespace {
+
+TEST(Placement, AMutatorsAddressesRiseFromRegionToRegion) {
+  SteppedHeap stepped;
+  Ref previous = Ref::Null;
+  while (stepped.mutator.allocated() < 256_KiB) {
+    const Ref next = stepped.ref_of(stepped.mutator.make<Node>(0U));
+    ASSERT_GT(next, previous);
+    previous = next;
+  }
+}
+
+TEST(Placement, APartThatWasMadeFirstFollowsItsHolderInEveryCopy) {
+  SteppedHeap stepped;
+  Mutator& mutator = stepped.mutator;
+  const Rooted holders(mutator, mutator.make_refs<Node>(10));
+  for (std::size_t i = 0; i < 10; ++i) {
+    mutator.store(holders, i, mutator.make<Node>(i, mutator.make<Node>(i)));
+  }
+  for (int cycle = 0; cycle < 2; ++cycle) {
+    stepped.collector.space.free.close(stepped.region_of(holders));
+    ASSERT_GE(stepped.collect().evacuated(), Bytes(20 * sizeof(Node)));
+    for (std::size_t i = 0; i < 10; ++i) {
+      const Ptr<Node> holder = mutator.load(holders, i);
+      EXPECT_EQ(mutator.load(holder, &Node::left).operator->(), holder.operator->() + 1);
+    }
+  }
+}
+
+TEST(Placement, CopiesThatOpenTheirRegionTakeNothingFromMutators) {
+  SteppedHeap stepped;
+  const Rooted list(stepped.mutator, stepped.mutator.make<Node>(0U));
+  stepped.mutator.store(list, &Node::left, stepped.mutator.make<Node>(1U));
+  EvacuatingCycle cycle = stepped.start(CycleKind::Young);
+  stepped.run_until(cycle, Phase::Evacuate);
+  const HeapSnapshot heap = stepped.collector.snapshot();
+  const Balance& budget = stepped.collector.space.ledger[Account::Young];
+  ASSERT_FALSE(budget.held.is_zero());
+  // The root's copy has opened one of the regions that the budget comes to.
+  EXPECT_EQ(heap.young.free_regions - heap.region_size.floor(heap.mutator_available),
+            heap.region_size.ceil(budget.reserved + budget.borrowed) - RegionCount(1));
+  stepped.finish(cycle);
+}
+
+}  // namespace
+}  // namespace evaclab::test
