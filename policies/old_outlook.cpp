@@ -14,7 +14,7 @@ constexpr double kOldWorkToMarking = 1.6;
 /// The same with the copying, until a whole collection has been measured.
 constexpr double kFirstGuessOfWorkToMarking = 3;
 
-/// Of the spare space. Beyond it, old's growth exceeds what is free.
+/// Once garbage has taken this share of the spare space, it exceeds what is free and old is due.
 constexpr double kMostTaken = 0.5;
 
 /// The CPU seconds of a concurrent cycle that went into old's objects.
@@ -76,14 +76,14 @@ double OldOutlook::collection_cost() const {
       marking_cost() * (previous_collection_ > 0 ? kOldWorkToMarking : kFirstGuessOfWorkToMarking));
 }
 
-double OldOutlook::burden(Bytes garbage, double tracing) const {
+double OldOutlook::burden(Bytes garbage, double cycle_cost) const {
   if (garbage.is_zero() || marking_cost() == 0) return 0;
   // Old is collected when the garbage has taken `taken` of the spare space, as `is_due` decides.
-  const double each_cycle = garbage / spare();
-  const double taken = std::min(
-      kMostTaken, std::sqrt(2 * each_cycle * marking_cost() * kOldWorkToMarking / tracing));
+  const double share = garbage / spare();
+  const double taken =
+      std::min(kMostTaken, std::sqrt(2 * share * marking_cost() * kOldWorkToMarking / cycle_cost));
   // Meanwhile it holds half of that on average, and young cycles come that much sooner.
-  return collection_cost() * each_cycle / taken + tracing * taken / (2 - taken);
+  return collection_cost() * share / taken + cycle_cost * taken / (2 - taken);
 }
 
 }  // namespace evaclab

@@ -25,8 +25,8 @@ class OldOutlook {
   double collection_cost() const;
 
   /// What it adds to each young cycle, in the long run, if each leaves that much garbage in old.
-  /// `tracing` is the part of a young cycle's cost that would be the same in less space.
-  double burden(Bytes garbage, double tracing) const;
+  /// `cycle_cost` is the part of a young cycle's cost that would be the same in less space.
+  double burden(Bytes garbage, double cycle_cost) const;
 
  private:
   void learn_costs(const CycleRecord& cycle);

@@ -145,6 +145,8 @@ struct CycleRecord {
 
   std::uint64_t marked_objects = 0;
   EnumMap<Generation, Bytes> marked;
+  /// The young part of that. Unlike `census`, it is the same whatever the census point.
+  Census marked_by_age;
   /// Young and old together; known only after a complete old, global or full mark.
   std::optional<Bytes> live;
   /// Regions without a live object, freed with no copying.

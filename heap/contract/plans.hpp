@@ -78,7 +78,6 @@ struct TenuringSnapshot {
   Census previous;
   Census current;
   Age previous_threshold = kNeverTenure;
-  HeapSnapshot heap;
 };
 
 /// Taken after every cycle, and once at the start with all capacity in young.

@@ -56,6 +56,7 @@ class Cycle {
   void record_marking(const MarkResult& result) {
     record.marked_objects = result.objects;
     record.marked = result.marked;
+    record.marked_by_age = result.census;
   }
 
   Collector& collector;

@@ -181,9 +181,7 @@ void EvacuatingCycle::init_update_refs() {
 
     // Objects that stayed behind are missing from the count, and would pass for deaths.
     if (collector.settings.census == CensusPoint::Evacuation && !record.failed_a_copy()) {
-      Census census = collector.evacuator.census();
-      census[Age(0)] += allocated_during_marking_;
-      take_census(census);
+      take_census(collector.evacuator.census());
     }
   }
   pace(Phase::UpdateRefs, update_work_);
@@ -212,14 +210,14 @@ void EvacuatingCycle::go_on_stopped() {
   space.ledger.allow_overflow();
 }
 
-void EvacuatingCycle::take_census(const Census& census) {
+void EvacuatingCycle::take_census(Census census) {
   if (!collector.is_generational()) return;
+  census.at(Age(0)).words += allocated_during_marking_;
   Carryover& carryover = collector.carryover;
   carryover.tenuring_threshold =
       collector.policies.tenuring->threshold({.previous = carryover.census,
                                               .current = census,
-                                              .previous_threshold = carryover.tenuring_threshold,
-                                              .heap = space.snapshot()});
+                                              .previous_threshold = carryover.tenuring_threshold});
   carryover.census = census;
   record.census = census;
 }

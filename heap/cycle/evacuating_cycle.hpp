@@ -31,7 +31,7 @@ class EvacuatingCycle final : public Cycle {
   void final_update_refs();
   std::optional<Phase> first_needed_from(Phase phase) const;
 
-  void take_census(const Census& census);
+  void take_census(Census census);
   void age_regions();
   void explain_failed_copy();
   void pace(Phase phase, Bytes work_expected);

@@ -132,9 +132,9 @@ Bytes Evacuator::evacuate_marked(WordRange words, CopyContext& context) {
   // line with the reference that leads there.
   Ref waiting = Ref::Null;
   for_each_marked(space_, words, [&](Ref ref) {
-    if (waiting == Ref::Null || !first_refers_to(*map_.object(ref), waiting))
-      std::swap(waiting, ref);
-    if (ref != Ref::Null) move(ref);
+    const bool holds_waiting = waiting != Ref::Null && first_refers_to(*map_.object(ref), waiting);
+    const Ref next = holds_waiting ? ref : std::exchange(waiting, ref);
+    if (next != Ref::Null) move(next);
   });
   if (waiting != Ref::Null) move(waiting);
   return to_bytes(moved);

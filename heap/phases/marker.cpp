@@ -178,7 +178,6 @@ MarkResult Marker::finish() {
     region.live = to_bytes(marked + allocated);
     if (region.generation == Generation::Young) result.allocated += allocated;
   }
-  result.census[Age(0)] += result.allocated;
   abandon();
   return result;
 }

@@ -18,7 +18,6 @@ constexpr bool covers(MarkScope scope, Generation generation) {
 struct MarkResult {
   std::uint64_t objects = 0;
   EnumMap<Generation, Bytes> marked;
-  /// Age 0 includes `allocated`.
   Census census;
   /// Young words handed out since marking began, which count as live without a mark.
   Words allocated;

@@ -13,6 +13,7 @@ constexpr auto names_of(Stream /*tag*/) { return enum_names("mutator", "survivor
 
 /// Which regions are empty, which generation has how many, and which ones are being filled.
 /// Mutators fill the heap from below and copies from above, so that old data leaves long gaps.
+/// A full compaction moves everything to the bottom.
 class FreeSet {
  public:
   struct Piece {

@@ -7,17 +7,22 @@ namespace evaclab {
 namespace {
 
 /// Of the space that mutators have at final mark, what they keep for the rest of the cycle.
-constexpr Percent kRunway{90};
+constexpr Percent kKeptByMutators{90};
+/// With fewer empty regions, sparing one would leave too little to collect with.
+constexpr RegionCount kEnoughToSpareOne{3};
 
 /// The empty regions that copies must leave to mutators. The trigger did not count on the dead
-/// regions that final mark has just freed, so half of those can be spared.
-RegionCount runway(const EvacuationSnapshot& snapshot) {
+/// regions that final mark has just freed, so half of those can go to copies.
+RegionCount left_to_mutators(const EvacuationSnapshot& snapshot) {
   if (snapshot.degenerated) return {};
   const RegionSize region = snapshot.heap.region_size;
   const Bytes available = snapshot.heap.mutator_available;
   const Bytes in_open_region = available - region * region.floor(available);
-  const Bytes kept = kRunway.of(available - std::min(snapshot.immediate_garbage, available) / 2);
-  return region.ceil(std::max(kept, region.bytes() / 8).minus_or_zero(in_open_region));
+  const Bytes kept =
+      kKeptByMutators.of(available - std::min(snapshot.immediate_garbage, available) / 2);
+  // Their open region may be nearly full, or be chosen for evacuation.
+  const RegionCount least(snapshot.heap.young.free_regions >= kEnoughToSpareOne ? 1 : 0);
+  return std::max(least, region.ceil(kept.minus_or_zero(in_open_region)));
 }
 
 class DemandSelector {
@@ -25,7 +30,7 @@ class DemandSelector {
   explicit DemandSelector(const SelectionRequest& request)
       : request_(request), room_(request.room), prices_(request.prices) {
     const HeapSnapshot& heap = request.snapshot.heap;
-    spendable_ = room_.young.minus_or_zero(room_.region * runway(request.snapshot));
+    spendable_ = room_.young.minus_or_zero(room_.region * left_to_mutators(request.snapshot));
     old_limit_ = old_reserve(request.settings, room_.region, heap.old.capacity);
     if (request.settings.generation_sizing == GenerationSizing::Adaptive) {
       const RegionCount old = heap.old.regions + room_.old_regions;
@@ -104,8 +109,12 @@ class DemandSelector {
 
     // Old grows by all that it may need, as long as young keeps room for what stays young.
     const Bytes staying = prices_.of(Account::Young, live[Account::Young] - surely_due);
+    const Bytes for_young =
+        request_.settings.evac_budget == EvacBudget::Enforced
+            ? prices_.with_slack(Account::Young, live[Account::Young] - surely_due)
+            : staying;
     const RegionCount spare =
-        std::min(growth_limit_, region.floor(spendable_.minus_or_zero(staying)));
+        std::min(growth_limit_, region.floor(spendable_.minus_or_zero(for_young)));
     const RegionCount growth =
         std::max(growth_for(least_old + advance), std::min(growth_for(old + promotion), spare));
     Room room = room_;
@@ -132,7 +141,7 @@ class DemandSelector {
   const SelectionRequest& request_;
   const Room& room_;
   const Prices& prices_;
-  /// Young's space, less the mutators' runway.
+  /// Young's space, less what is left to mutators.
   Bytes spendable_;
   Bytes old_limit_;
   RegionCount growth_limit_;

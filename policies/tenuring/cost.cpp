@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
 
 namespace evaclab {
 namespace {
@@ -20,13 +19,13 @@ void CostTenuring::observe(const CycleRecord& cycle) {
   if (cycle.abandoned) return;
   lifetimes_.observe(cycle);
   old_.observe(cycle);
-  if (cycle.census) learn_costs(cycle, *cycle.census);
+  if (cycle.tenuring_threshold) learn_costs(cycle);
   if (marked_old(cycle)) learn_later_deaths(cycle);
   promoted_ += cycle.promoted();
 }
 
-void CostTenuring::learn_costs(const CycleRecord& cycle, const Census& census) {
-  const double work = work_per_byte(census.from(Age(0)));
+void CostTenuring::learn_costs(const CycleRecord& cycle) {
+  const double work = work_per_byte(cycle.marked_by_age.from(Age(0)));
   const Bytes marked = cycle.marked[Generation::Young];
   if (cycle.kind == CycleKind::Young && marked >= kMeasurable) {
     trace_cost_.add(to_seconds(tracing_cpu(cycle)) / (marked.as_double() * work));
@@ -58,7 +57,8 @@ CostTenuring::Career CostTenuring::career_under(Age threshold) const {
   bool hoped = false;
   for (Age age; alive >= kNegligible; age += Age(1)) {
     const std::optional<LifeStage> seen = lifetimes_.stage(age);
-    const bool hopes = !seen && age <= threshold && !std::exchange(hoped, true);
+    const bool hopes = !seen && !hoped && age <= threshold;
+    hoped = hoped || hopes;
     stage = seen.value_or(LifeStage{hopes ? kHopedSurvival : 1, stage.work_per_byte});
     alive = alive.scaled(stage.survival);
     const double work = alive.as_double() * stage.work_per_byte;
@@ -84,16 +84,17 @@ CostTenuring::Career CostTenuring::career_under(Age threshold) const {
 }
 
 double CostTenuring::cost_of(const Career& career) const {
-  // What dies by the next cycle was only in use when this one came, and any cycle finds as much.
-  const LifeStage first = lifetimes_.stage(Age(0)).value_or(LifeStage());
-  const LifeStage second = lifetimes_.stage(Age(1)).value_or(first);
-  const double passing =
-      std::max(0.0, first.work_per_byte - second.survival * second.work_per_byte);
-  const double fixed =
-      career.tracing + passing * lifetimes_.newborn().as_double() * copy_cost_.mean();
+  // What is dead by the next cycle was merely in use, so a cycle finds as much whenever it comes.
+  const LifeStage newborn = lifetimes_.stage(Age(0)).value_or(LifeStage());
+  const LifeStage next = lifetimes_.stage(Age(1)).value_or(newborn);
+  const double work_in_use =
+      lifetimes_.newborn().as_double() *
+      std::max(0.0, newborn.work_per_byte - next.survival * next.work_per_byte);
+  const double each_cycle = career.tracing + work_in_use * copy_cost_.mean();
+
+  const double crowding = each_cycle * (career.in_young / old_.spare());
   const Bytes garbage = career.promoted.scaled(later_deaths_.empty() ? 1 : later_deaths_.mean());
-  return career.tracing + career.copying + fixed * (career.in_young / old_.spare()) +
-         old_.burden(garbage, fixed);
+  return career.tracing + career.copying + crowding + old_.burden(garbage, each_cycle);
 }
 
 Age CostTenuring::threshold(const TenuringSnapshot& snapshot) const {

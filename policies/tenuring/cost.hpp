@@ -32,7 +32,7 @@ class CostTenuring final : public TenuringPolicy {
     Bytes promoted;
   };
 
-  void learn_costs(const CycleRecord& cycle, const Census& census);
+  void learn_costs(const CycleRecord& cycle);
   void learn_later_deaths(const CycleRecord& cycle);
   Career career_under(Age threshold) const;
   /// In CPU seconds a cycle.

@@ -20,8 +20,9 @@ double work_per_byte(const Cohort& cohort) {
 void Lifetimes::observe(const CycleRecord& cycle) {
   // A full cycle tenures whatever the age, so the next census cannot be compared with the last.
   if (cycle.kind == CycleKind::Full) census_ = {};
-  if (!cycle.census || !cycle.tenuring_threshold) return;
-  const Census& census = *cycle.census;
+  if (!cycle.tenuring_threshold) return;
+  const Census& census = cycle.marked_by_age;
+  const Bytes free = cycle.after.region_size * empty_regions(cycle.after);
   const double newborn = to_bytes(census[Age(0)]).as_double();
   const double interval = cycle.before.allocated.minus_or_zero(clock_.front()).as_double();
   if (newborn * interval_.mean() < kNewPhase * newborn_.mean() * interval) {
@@ -32,11 +33,12 @@ void Lifetimes::observe(const CycleRecord& cycle) {
   std::shift_right(clock_.begin(), clock_.end(), 1);
   clock_.front() = std::max(clock_.front(), cycle.before.allocated);
   interval_.add(interval);
+  free_.add(free.as_double());
   newborn_.add(newborn);
   newborn_work_.add(newborn * work_per_byte(census.at(Age(0))));
 
   learn(census);
-  forecast();
+  forecast(free);
   census_ = census;
   threshold_ = *cycle.tenuring_threshold;
   promoted_ = to_words(cycle.promoted());
@@ -61,9 +63,10 @@ void Lifetimes::learn(Age age, Words before, const Cohort& after) {
                 {std::min(1.0, after.words / before), work_per_byte(after)});
 }
 
-void Lifetimes::forecast() {
+void Lifetimes::forecast(Bytes free) {
   stages_.front() = {.work_per_byte = newborn_work_.mean() / (newborn_.mean() + 1)};
-  const Bytes interval = Bytes(1).scaled(interval_.mean());
+  // Collecting old lengthens the interval at once, long before its average shows that.
+  const Bytes interval = free.scaled(interval_.mean() / (free_.mean() + 1));
   for (Age age{1}; age <= kOldestAge; age += Age(1)) {
     const Bytes end = interval * age.count() + interval / 2;
     stages_[age.count()] = table_.look_up({end - interval, end});

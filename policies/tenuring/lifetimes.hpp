@@ -28,10 +28,12 @@ class Lifetimes {
 
   void learn(const Census& census);
   void learn(Age age, Words before, const Cohort& after);
-  void forecast();
+  void forecast(Bytes free);
 
   LifeTable table_;
+  /// The bytes allocated between cycles, and those that they leave free.
   DecayedAverage interval_{kWeight};
+  DecayedAverage free_{kWeight};
   DecayedAverage newborn_{kWeight};
   DecayedAverage newborn_work_{kWeight};
   std::array<std::optional<LifeStage>, kOldestAge.count() + 1> stages_;

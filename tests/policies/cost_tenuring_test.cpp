@@ -48,14 +48,14 @@ class SteadyProgram {
     clock_ += interval;
     heap_.allocated = regions(clock_);
     CycleRecord cycle{.before = heap_, .after = heap_};
-    Census& census = cycle.census.emplace();
+    Census& census = cycle.marked_by_age;
     for (Age age; age.count() < births_.size(); age += Age(1)) {
       census[age] = to_words(regions(10 * alive_(clock_ - births_[age.count()])));
     }
     cycle.marked[Generation::Young] = to_bytes(census.from(Age(0)).words);
     cycle.phase_cpu[Phase::Mark] = Duration(cycle.marked[Generation::Young].count());
-    threshold_ = policies_.tenuring->threshold(
-        {.current = census, .previous_threshold = threshold_, .heap = heap_});
+    threshold_ =
+        policies_.tenuring->threshold({.current = census, .previous_threshold = threshold_});
     cycle.tenuring_threshold = threshold_;
     cycle.budgets[Account::Promotion].copied = to_bytes(census.from(threshold_).words);
     births_.resize(std::min<std::size_t>(births_.size(), std::min(threshold_, kOldestAge).count()));

@@ -65,9 +65,12 @@ TEST(WasteSweep, ALowFactorFailsCopiesAndAHighOneShrinksTheCollectionSet) {
 }
 
 TEST(GenerationalVsSingle, GenerationsDegenerateLessForLessCpu) {
-  for (const std::string load : {"extremem --rate 1500", "warehouse --rate 300000"}) {
-    const Sample single("generational-vs-single --mode single --workload " + load, 2);
-    const Sample generational("generational-vs-single --workload " + load, 2);
+  // One generation degenerates in every run of extremem, but in under half of warehouse's.
+  using Load = std::pair<std::string, int>;
+  for (const auto& [load, seeds] :
+       {Load("extremem --rate 1500", 2), Load("warehouse --rate 300000", 8)}) {
+    const Sample single("generational-vs-single --mode single --workload " + load, seeds);
+    const Sample generational("generational-vs-single --workload " + load, seeds);
     EXPECT_LT(generational["cycles.degenerated"], single["cycles.degenerated"]) << load;
     EXPECT_LT(generational["gc.cpu"], single["gc.cpu"]) << load;
   }
