@@ -100,7 +100,7 @@ std::vector<Effect> promotion_effects() {
   return {
       {"region-promotion", "evacuate", "hybrid", kNewLiveSet, total(at("/phases/promote"))},
       {"region-promotion", "hybrid", "pause", kSteady, total(at("/garbage-promoted-in-place"))},
-      {"tenuring", "mortality-jdk26", "mortality", kAgeing + "--preset jdk25", age},
+      {"tenuring", "mortality-jdk26", "mortality", kSteady, age},
       {"tenuring", "cost", "mortality", kAgeing + "--preset tuned", age},
       {"min-tenuring-age", "1", "12", kAgeing, age},
       {"max-tenuring-age", "2", "15", kAgeing + "--census-ignore-older off", age},
