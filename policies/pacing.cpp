@@ -60,13 +60,15 @@ std::optional<Bytes> SleepPacing::allowance(const PacingSnapshot& snapshot) cons
 
 std::optional<Bytes> AssistPacing::allowance(const PacingSnapshot& snapshot) const {
   if (is_idle(snapshot)) return idle_allowance(snapshot);
-  const Bytes expected =
-      snapshot.work_expected.is_zero() ? snapshot.heap.young.used : snapshot.work_expected;
+  const HeapSnapshot& heap = snapshot.heap;
+  const Bytes in_scope =
+      heap.young.used + (snapshot.kind == CycleKind::Global ? heap.old.used : Bytes());
+  const Bytes expected = snapshot.work_expected.is_zero() ? in_scope : snapshot.work_expected;
   const double progress = snapshot.work_done / (expected + Bytes(1));
   const double share = share_of_phase(snapshot);
   const double spent = progress <= 1 ? share * (kAdvance + (1 - kAdvance) * progress)
                                      : share + (1 - share) * kOverrun * (1 - 1 / progress);
-  return snapshot.heap.mutator_available.scaled(spent);
+  return heap.mutator_available.scaled(spent);
 }
 
 }  // namespace evaclab

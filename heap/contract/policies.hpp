@@ -78,7 +78,8 @@ class PacingPolicy {
  public:
   virtual ~PacingPolicy() = default;
   /// A mutator beyond its allowance sleeps in steps of 1 ms for up to 10 ms, or for up to 1 ms
-  /// runs GC steps and naps while there are none. Then it allocates anyway.
+  /// runs GC steps and naps while there are none. Then it allocates anyway, but after
+  /// assisting in vain only a little.
   virtual Pacing method() const = 0;
   /// What all mutators together may have allocated since the phase began; absent for no limit.
   virtual std::optional<Bytes> allowance(const PacingSnapshot& snapshot) const = 0;

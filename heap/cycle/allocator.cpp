@@ -10,6 +10,9 @@ using std::chrono::milliseconds;
 constexpr Words kFirstTlab{256};
 /// Together the TLABs hold at most about this part of the memory that is left.
 constexpr std::uint64_t kTlabShareDivisor = 8;
+/// The same for threads that an assist has not got out of debt. They come back every millisecond,
+/// and what is left must outlast a long marking.
+constexpr std::uint64_t kDebtorsShareDivisor = 256;
 constexpr Duration kSleepStep = milliseconds(1);
 constexpr Duration kLongestSleep = milliseconds(10);
 constexpr Duration kLongestAssist = milliseconds(1);
@@ -49,9 +52,8 @@ bool Allocator::make_room(Words size) {
   while (thread_.tlab_room() < size) {
     thread_.retire_tlab();
     const RegionSize region = collector_.space.regions.region_size();
-    const Words fair_share = to_words(collector_.space.available_estimate() /
-                                      (kTlabShareDivisor * collector_.world.thread_count()));
-    const Words wanted = std::min({thread_.wanted_tlab(), fair_share, largest_lab(region)});
+    const Words wanted = std::min(
+        {thread_.wanted_tlab(), share_of_what_is_left(kTlabShareDivisor), largest_lab(region)});
     Errand errand{.thread = &thread_, .size = size};
     if (!allocate(errand, std::max({wanted, std::min(kFirstTlab, region.words() / 8), size}))) {
       return false;
@@ -69,7 +71,9 @@ bool Allocator::allocate_object(Words size) {
 
 bool Allocator::allocate(Errand& errand, Words wanted) {
   platform::charge(Cost::SlowPath);
-  pace(to_bytes(wanted));
+  if (!pace(to_bytes(wanted)) && collector_.pacer.method() == Pacing::Assist) {
+    wanted = std::max(errand.size, std::min(wanted, share_of_what_is_left(kDebtorsShareDivisor)));
+  }
   errand.injected = is_made_to_fail();
   if (errand.injected || !provide(collector_.space, errand, wanted, Urgency::Normal)) {
     return stall(errand);
@@ -78,16 +82,21 @@ bool Allocator::allocate(Errand& errand, Words wanted) {
   return true;
 }
 
+Words Allocator::share_of_what_is_left(std::uint64_t divisor) const {
+  return to_words(collector_.space.available_estimate() /
+                  (divisor * collector_.world.thread_count()));
+}
+
 bool Allocator::is_made_to_fail() {
   return collector_.probes.injects_any() && collector_.settings.mode != Mode::None &&
          collector_.probes.fault(allocation_fault(collector_.occupation()));
 }
 
-void Allocator::pace(Bytes request) {
+bool Allocator::pace(Bytes request) {
   const Pacer& pacer = collector_.pacer;
   if (collector_.settings.mode == Mode::None || pacer.method() == Pacing::None ||
       !pacer.would_exceed(request)) {
-    return;
+    return true;
   }
 
   const bool assists = pacer.method() == Pacing::Assist;
@@ -107,6 +116,7 @@ void Allocator::pace(Bytes request) {
   } while (in_debt());
   collector_.sink.on_delay(
       {thread_.id, assists ? DelayKind::Assist : DelayKind::Sleep, start, platform::now()});
+  return !pacer.would_exceed(request);
 }
 
 void Allocator::nap(Duration time) {

@@ -18,7 +18,9 @@ class Allocator {
  private:
   bool allocate(Errand& errand, Words wanted);
   bool is_made_to_fail();
-  void pace(Bytes request);
+  Words share_of_what_is_left(std::uint64_t divisor) const;
+  /// Returns whether the request is then within the allowance.
+  bool pace(Bytes request);
   void nap(Duration time);
   bool stall(Errand& errand);
 

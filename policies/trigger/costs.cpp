@@ -60,7 +60,10 @@ Bytes CostTrigger::runway(const HeapSnapshot& heap) const {
   const Bytes space = mutator_space_.value_or(heap.mutator_available);
   const Bytes longest = kLongestRunway.of(space);
   if (cycle_time_.empty()) return longest;
-  return std::min(longest, allocation_in(cycle_time_.upper_bound(1)) + kLeastRunway.of(space) +
+  // Cycles that include old are too rare to show in the average.
+  const double seconds =
+      std::max(cycle_time_.upper_bound(1), old_.is_due() ? old_.marking_cost() : 0);
+  return std::min(longest, allocation_in(seconds) + kLeastRunway.of(space) +
                                heap.region_size.bytes() + largest_refused_ * 2);
 }
 

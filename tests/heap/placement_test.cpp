@@ -47,5 +47,23 @@ TEST(Placement, CopiesThatOpenTheirRegionTakeNothingFromMutators) {
   stepped.finish(cycle);
 }
 
+TEST(Placement, AMutatorThatCannotAssistItselfOutOfDebtGetsSmallTlabs) {
+  SteppedHeap stepped(small_verified_heap(), preset_settings(Preset::Tuned, Mode::Generational));
+  const Space& space = stepped.collector.space;
+  EvacuatingCycle cycle = stepped.start(CycleKind::Young);
+  stepped.run_until(cycle, Phase::Mark);
+  const auto next_tlab = [&] {
+    const Bytes before = space.allocated();
+    while (space.allocated() == before) stepped.mutator.make<Node>(0U);
+    return space.allocated() - before;
+  };
+  Bytes largest;
+  while (!stepped.collector.pacer.would_exceed(32_KiB)) largest = std::max(largest, next_tlab());
+  EXPECT_EQ(largest, 32_KiB);
+  const Bytes left = space.available_estimate();
+  EXPECT_LE(next_tlab(), left / 256);
+  stepped.finish(cycle);
+}
+
 }  // namespace
 }  // namespace evaclab::test

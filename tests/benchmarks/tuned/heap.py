@@ -4,9 +4,9 @@ from program import Json, Program
 
 MIB = 1 << 20
 SEARCH = (
-    "search --find heap --vary preset=genshen,tuned --precision 3 --warmup 2s --duration 5s "
+    "search --find heap --vary preset=genshen,tuned --precision 3 "
     "--limit failures.allocation<=0 --limit cycles.degenerated<=0 --limit cycles.full<=0 "
-    "--limit latency.p99<1s"
+    "--limit latency.max<1s"
 )
 # Sizes and rates are those of the default heap.
 LOADS = {
