@@ -19,7 +19,7 @@ from pathlib import Path
 from plan import CASES, COLLECTOR_OPTIONS, Case
 from report import markdown
 from results import Results, Run
-from runners import Evaclab, Jvm, Runner, Timing, output_of
+from runners import Evaclab, Jvm, NothingMeasured, Runner, Timing, output_of
 
 SET_UP_ALLOWANCE_SECONDS = 180
 
@@ -85,6 +85,8 @@ def measure(runner: Runner, case: Case, collector: str, timing: Timing) -> Run:
         failure = why_it_failed(error)
     except subprocess.TimeoutExpired:
         failure = "timed out"
+    except NothingMeasured as error:
+        failure = str(error)
     return Run(case.name, collector, shlex.join(command), runner.program, started, metrics, failure)
 
 

@@ -29,6 +29,10 @@ class Timing:
         return Timing(self.warmup * case.stretch, self.duration * case.stretch)
 
 
+class NothingMeasured(Exception):
+    """A run ended well, but did not do what was to be timed."""
+
+
 class Runner(ABC):
     # Tells one build from another.
     program: str
@@ -111,10 +115,15 @@ class Jvm(Runner):
         _, result, log = re.split(r"^(\{.*\})$", output, flags=re.MULTILINE)
 
         def seconds(phase: str) -> float:
-            *_, last = re.findall(rf"{phase}.* ([\d.]+)ms$", log, re.MULTILINE)
-            return float(last) / 1e3
+            times = re.findall(rf"{phase}.* ([\d.]+)ms$", log, re.MULTILINE)
+            if not times:
+                raise NothingMeasured("another kind of cycle ran")
+            return float(times[-1]) / 1e3
 
         if case.measure is Measure.MARKING:
+            # A marking that is cancelled logs its time too, and a pause then does the work.
+            if re.search("Pause (Degenerated|Full)", log.rpartition("System.gc()")[2]):
+                raise NothingMeasured("the marking was cut short")
             objects = 2 * case.parameters["entries"]
             return {"mark.objects-per-second": objects / seconds(r"Concurrent marking \(Global\)")}
         if case.measure is Measure.FULL_GC:

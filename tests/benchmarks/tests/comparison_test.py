@@ -12,6 +12,7 @@ import plan
 from goals import goals
 from report import markdown
 from results import Results, Run
+from runners import Jvm, NothingMeasured
 
 
 class Comparison(unittest.TestCase):
@@ -70,6 +71,16 @@ class Comparison(unittest.TestCase):
         beyond = [self.results.is_beyond_reach(case, "jvm/zgc") for case in plan.LADDER]
         self.assertEqual(beyond, [False, False, True, True, True])
         self.assertEqual(self.figure("highest rate"), 4)
+
+    def test_only_a_whole_concurrent_marking_is_timed(self):
+        def rate(*log):
+            output = "\n".join(["{}", "Trigger (Global): GC request (System.gc())", *log, ""])
+            return Jvm.__new__(Jvm).metrics(plan.MARKING, output)["mark.objects-per-second"]
+
+        marking = "GC(14) Concurrent marking (Global) (unload classes) 500.000ms"
+        self.assertEqual(rate(marking), 9e6)
+        self.assertRaises(NothingMeasured, rate)
+        self.assertRaises(NothingMeasured, rate, marking, "GC(15) Pause Degenerated GC 900.1ms")
 
 
 unittest.main()

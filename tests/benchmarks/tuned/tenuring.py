@@ -20,7 +20,7 @@ LOADS = {
         for cycles in (1, 2, 3, 4, 6, 8, 10)
     },
 }
-FIXED_AGES = (1, 2, 3, 4, 5, 6, 7, 9, 11, 15)
+FIXED_AGES = (1, 2, 3, 4, 5, 6, 8, 15)
 RULES = ("mortality", "cost")
 GOAL = 1.05
 HEADINGS = ["Load", "Best fixed age", "Its GC CPU, ms", "Worst age", "`mortality`", "`cost`", "Goal"]
