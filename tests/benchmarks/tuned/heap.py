@@ -23,7 +23,7 @@ HEADINGS = ["Workload", "Live, MiB", "`genshen`, MiB", "`tuned`, MiB", "Change"]
 
 
 def _mebibytes(size: float | None) -> str:
-    return f"{size / MIB:,.1f}" if size else "none"
+    return f"{size / MIB:,.1f}" if size else ""
 
 
 def row(program: Program, load: str, runs: int) -> list[str]:
