@@ -1,6 +1,7 @@
 #include "heap/space/free_set.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "heap/base/check.hpp"
 
@@ -8,6 +9,8 @@ namespace evaclab {
 namespace {
 
 constexpr std::size_t kRegionsPerWord = 64;
+/// With more, a short run of them is nearly always left.
+constexpr RegionCount kFewFreeRegions{64};
 
 constexpr Generation generation_of(Stream stream) {
   return stream == Stream::Old ? Generation::Old : Generation::Young;
@@ -75,8 +78,7 @@ FreeSet::Piece FreeSet::carve(Stream stream, Words least, Words wanted, bool may
     return {words, Words(0)};
   }
   if (!may_open_region || free_regions().is_zero()) return {};
-  // Rising addresses let the processor prefetch from one TLAB into the next.
-  Region& region = stream == Stream::Mutator ? lowest_free() : highest_free();
+  Region& region = next_free(stream);
   occupy(region, generation_of(stream), std::min(wanted, regions_.region_size().words()));
   offer(stream, region);
   return {region.contents(), std::min(open, region.remainder())};
@@ -111,6 +113,7 @@ void FreeSet::occupy(Region& region, Generation generation, Words size) {
 }
 
 void FreeSet::release(Region& region) {
+  if (region.kind == RegionKind::HumongousStart) humongous_objects_die_ = true;
   close(region);
   for (Region& part : regions_.span_of(region)) {
     in_use_[part.generation] -= RegionCount(1);
@@ -143,6 +146,27 @@ void FreeSet::close(const Region& region) {
   for (Region*& open : open_.values) {
     if (open == &region) open = nullptr;
   }
+}
+
+Region& FreeSet::next_free(Stream stream) {
+  if (humongous_objects_die_ && free_regions() <= kFewFreeRegions) return in_shortest_free_run();
+  // Rising addresses let the processor prefetch from one TLAB into the next.
+  return stream == Stream::Mutator ? lowest_free() : highest_free();
+}
+
+Region& FreeSet::in_shortest_free_run() {
+  std::size_t best = 0;
+  std::size_t shortest = regions_.id_limit();
+  std::size_t run = 0;
+  for (std::size_t index = 0; index <= regions_.id_limit(); ++index) {
+    if ((free_bits_[index / kRegionsPerWord] >> index % kRegionsPerWord & 1U) != 0) {
+      ++run;
+    } else if (run > 0) {
+      if (run < shortest) best = index - run;
+      shortest = std::min(shortest, std::exchange(run, 0));
+    }
+  }
+  return regions_[static_cast<RegionId>(best)];
 }
 
 Region& FreeSet::lowest_free() {

@@ -52,6 +52,8 @@ class FreeSet {
   void close(const Region& region);
 
  private:
+  Region& next_free(Stream stream);
+  Region& in_shortest_free_run();
   Region& lowest_free();
   Region& highest_free();
   void set_free(RegionId id, bool free);
@@ -59,6 +61,8 @@ class FreeSet {
 
   RegionTable& regions_;
   std::vector<std::uint64_t> free_bits_;
+  /// Then more will be asked for, and adjacent free regions are worth keeping.
+  bool humongous_objects_die_ = false;
   RegionCount old_capacity_;
   EnumMap<Generation, RegionCount> in_use_;
   EnumMap<Stream, Region*> open_;

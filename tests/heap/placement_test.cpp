@@ -15,6 +15,19 @@ TEST(Placement, AMutatorsAddressesRiseFromRegionToRegion) {
   }
 }
 
+TEST(Placement, ATightHeapWhoseHumongousObjectsDieKeepsAdjacentRegionsFree) {
+  SteppedHeap stepped({.size = 320_KiB, .region_size = RegionSize(32_KiB)});
+  FreeSet& free = stepped.collector.space.free;
+  const std::span<Region> regions = stepped.collector.space.regions.all();
+  const Words two_regions = to_words(64_KiB);
+  ASSERT_EQ(free.carve_humongous(two_regions).data(), regions[0].bottom);
+  for (Region& region : regions.subspan(2)) free.occupy(region, Generation::Young, Words(1));
+  free.release(regions[0]);
+  free.release(regions[5]);
+  EXPECT_EQ(free.carve(Stream::Mutator, Words(1), Words(1), true).words.data(), regions[5].bottom);
+  EXPECT_FALSE(free.carve_humongous(two_regions).empty());
+}
+
 TEST(Placement, APartThatWasMadeFirstFollowsItsHolderInEveryCopy) {
   SteppedHeap stepped;
   Mutator& mutator = stepped.mutator;
