@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(evaclab VERSION 0.1.0 LANGUAGES CXX
+project(evaclab VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Stress harness for a concurrent generational collector")
 
 if(NOT CMAKE_BUILD_TYPE)

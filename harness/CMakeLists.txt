@@ -6,7 +6,7 @@ list(FILTER folders EXCLUDE REGEX "\\.|^(driver|plugins)$")
 evaclab_layer(evaclab_harness FOLDERS ${folders}
               USES evaclab_contract evaclab_policies nlohmann_json::nlohmann_json cxxopts::cxxopts
                    PkgConfig::tomlplusplus pugixml::pugixml ZLIB::ZLIB Boost::headers
-                   Threads::Threads ${CMAKE_DL_LIBS})
+                   PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(evaclab_harness PRIVATE EVACLAB_VERSION="${PROJECT_VERSION}")
 # None of this is on a measured path, and more optimisation doubles the time to compile it.
 target_compile_options(evaclab_harness PRIVATE -O1)

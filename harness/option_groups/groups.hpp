@@ -11,6 +11,7 @@ namespace evaclab {
 
 // The parts of the option table. Groups with the same title are shown as one.
 std::vector<OptionGroup> load_option_groups();
+std::vector<OptionGroup> heap_option_groups();
 std::vector<OptionGroup> policy_option_groups();
 std::vector<OptionGroup> checking_option_groups();
 std::vector<OptionGroup> experiment_option_groups();

@@ -19,8 +19,9 @@ std::string Option::command_list() const {
 const std::vector<OptionGroup>& option_table() {
   static const std::vector<OptionGroup> table = [] {
     std::vector<OptionGroup> groups;
-    for (const auto part : {load_option_groups, policy_option_groups, checking_option_groups,
-                            experiment_option_groups, report_option_groups}) {
+    for (const auto part :
+         {load_option_groups, heap_option_groups, policy_option_groups, checking_option_groups,
+          experiment_option_groups, report_option_groups}) {
       for (OptionGroup& group : part()) groups.push_back(std::move(group));
     }
     return groups;

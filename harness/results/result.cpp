@@ -6,26 +6,13 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/metrics/limit.hpp"
+#include "harness/options/build.hpp"
 #include "harness/options/host.hpp"
+#include "harness/results/advice.hpp"
 #include "harness/text/strings.hpp"
 
 namespace evaclab {
 namespace {
-
-struct Remedy {
-  std::string_view option;
-  std::string_view advice;
-};
-
-constexpr EnumMap<FailureCause, Remedy> kRemedies = {{{
-    {"--pacing",
-     "allocation outran the cycle: raise --heap, --young or --gc-threads, or use --pacing"},
-    {"--evac-waste", "copies outgrew their budget: raise --evac-waste or --evac-reserve"},
-    {"--max-evac-lab-ratio", "other threads' LABs held the budget: cap --max-evac-lab-ratio"},
-    {"--young", "old had no room: lower --young, or use --generation-sizing adaptive"},
-    {"--region-size", "no run of free regions was long enough: raise --region-size or --heap"},
-    {"--fault", "as --fault asked"},
-}}};
 
 std::string hexadecimal(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
 
@@ -65,22 +52,6 @@ Json operations_json(const WorkloadType& workload, const RequestLog::Totals& req
       operation[fmt::format("p{}", percent)] = to_seconds(latency.percentile(percent));
     }
     operation["max"] = to_seconds(latency.max());
-  }
-  return json;
-}
-
-Json causes_json(const Tally& tally) {
-  auto causes = all_of<FailureCause>();
-  std::ranges::stable_sort(causes, std::greater(),
-                           [&](FailureCause cause) { return tally.causes()[cause]; });
-  Json json = Json::array();
-  for (const FailureCause cause : causes) {
-    if (tally.causes()[cause] == 0) break;
-    Json& entry = json.emplace_back();
-    entry["cause"] = name_of(cause);
-    entry["cycles"] = tally.causes()[cause];
-    entry["option"] = kRemedies[cause].option;
-    entry["advice"] = kRemedies[cause].advice;
   }
   return json;
 }
@@ -127,7 +98,7 @@ void judge_limits(Json& result, const Config& config, const Metrics& metrics) {
 
 void add_details(Json& result, const Config& config, const Evidence& evidence) {
   Measurements& run = evidence.measurements;
-  result["causes"] = causes_json(run.measured);
+  result["causes"] = causes_json(config, run);
   result["stages"] = stages_json(run);
   if (run.window_start) result["window-start"] = run.seconds_at(run.window_start->time);
   result["before-window"] = metrics_json(run.unmeasured.metrics());
@@ -162,6 +133,7 @@ Json make_result(const Config& config, const Evidence& evidence) {
   Json result;
   result["schema"] = 1;
   result["version"] = program_version();
+  result["build"] = build_of(config);
   result["command"] = config.command();
   result["outcome"] = name_of(conclusion.outcome);
   if (!conclusion.message.empty()) result["message"] = trimmed(conclusion.message);
