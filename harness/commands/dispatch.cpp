@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
@@ -6,6 +8,8 @@
 #include "harness/commands/commands.hpp"
 #include "harness/commands/help.hpp"
 #include "harness/options/host.hpp"
+#include "harness/options/overwriting.hpp"
+#include "harness/plugins/loader.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/files.hpp"
 
@@ -14,6 +18,16 @@ namespace {
 
 constexpr EnumMap<Command, ExitStatus (*)(const Invocation&)> kCommands = {
     {run_command, compare_command, search_command, soak_command, report_command, list_command}};
+
+/// So that they cost one output, rather than the process or another file.
+void make_bad_writes_fail() {
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+  // The next file to be opened would take the number of a closed stream, and get its text.
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
 
 ExitStatus answer(std::string_view text) {
   write_whole_file("-", text);
@@ -34,17 +48,20 @@ ExitStatus obey(const std::vector<std::string>& words) {
   }
   const Invocation invocation = parse_command_line(words);
   if (invocation.wants_help) return answer(command_help(invocation.command, invocation.choices));
+  if (invocation.command == Command::Report) protect_kept_results(invocation.choices);
   return kCommands[invocation.command](invocation);
 }
 
 }  // namespace
 
 ExitStatus dispatch(const std::vector<std::string>& words) {
-  // A write beyond the file size limit should fail like any other.
-  std::signal(SIGXFSZ, SIG_IGN);
+  make_bad_writes_fail();
   try {
     return obey(words);
   } catch (const UsageError& error) {
+    warn(error.what());
+    return ExitStatus::BadUsage;
+  } catch (const BadPlugin& error) {
     warn(error.what());
     return ExitStatus::BadUsage;
   } catch (const std::exception& error) {

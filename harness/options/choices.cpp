@@ -2,26 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
+#include "harness/options/overwriting.hpp"
 #include "harness/scenarios/scenarios.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/strings.hpp"
 
 namespace evaclab {
-namespace {
-
-void refuse_to_overwrite(const std::string& scenario, const Choices& choices) {
-  for (const auto& [name, list] : choices.options) {
-    std::error_code absent;
-    if (find_option(name)->role == Role::Output &&
-        std::filesystem::equivalent(scenario, list.back().text, absent)) {
-      throw UsageError(list.back().origin + " would overwrite the scenario '" + scenario + "'");
-    }
-  }
-}
-
-}  // namespace
 
 void Choices::set(const std::string& option, const Choice& choice) {
   const Option* const row = find_option(option);
@@ -101,7 +87,7 @@ std::vector<Scenario> Invocation::scenarios() const {
   for (const std::string& operand : operands) {
     named.push_back(load_scenario(operand));
     named.back().choices.overlay(choices);
-    refuse_to_overwrite(operand, named.back().choices);
+    protect_input(operand, "the scenario", named.back().choices);
   }
   return named;
 }

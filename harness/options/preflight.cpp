@@ -5,6 +5,7 @@
 
 #include "harness/options/config.hpp"
 #include "harness/options/host.hpp"
+#include "harness/options/overwriting.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/files.hpp"
 
@@ -22,6 +23,15 @@ bool idle_in_scenario_alone(const Option& option, Choices choices) {
   } catch (const UsageError&) {
     return false;
   }
+}
+
+/// Whether the file's folder does not exist yet, but `--out` is about to make it.
+bool awaits_its_folder(const std::string& file, const Config& config) {
+  const std::optional<std::string> out = config.find<std::string>("out");
+  const std::filesystem::path folder = real_path(file).parent_path();
+  std::error_code ignored;
+  return out && !std::filesystem::exists(folder, ignored) &&
+         (real_path(*out) / "").string().starts_with((folder / "").string());
 }
 
 }  // namespace
@@ -48,16 +58,18 @@ void refuse_idle_options(std::span<const Config> arms) {
 }
 
 void check_outputs(const Config& config) {
+  protect_foreign_gc_log(config.choices());
+  if (config.given("out")) protect_kept_results(config.choices());
   std::map<std::filesystem::path, std::string> writers;
   for (const Option& option : all_options()) {
     if (option.role != Role::Output || !config.given(option.name)) continue;
     const Choice& choice = config.choices().options.at(option.name).back();
-    blaming(choice.origin, [&] { check_writable(choice.text); });
+    if (!awaits_its_folder(choice.text, config)) {
+      blaming(choice.origin, [&] { check_writable(choice.text); });
+    }
     std::error_code ignored;
     if (std::filesystem::is_other(choice.text, ignored)) continue;
-    const auto [earlier, is_first] = writers.try_emplace(
-        std::filesystem::weakly_canonical(std::filesystem::absolute(choice.text), ignored),
-        choice.origin);
+    const auto [earlier, is_first] = writers.try_emplace(real_path(choice.text), choice.origin);
     if (!is_first) {
       throw UsageError(fmt::format("{} and {} would both write '{}'", earlier->second,
                                    choice.origin, choice.text));

@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 
+#include "harness/run/outcome.hpp"
 #include "mutators/plugin.hpp"
 
 namespace evaclab {
@@ -59,10 +60,24 @@ bool is_cut_short(const fs::path& file) {
          fs::file_size(file) < header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr);
 }
 
+/// An exception from the initialiser of a static cannot be caught across dlopen.
+void* open_guarded(const fs::path& file) {
+  static std::string complaint;
+  complaint =
+      fmt::format("evaclab: plugin {} threw an exception as it was loaded\n", file.string());
+  const std::terminate_handler usual = std::set_terminate([] {
+    std::fputs(complaint.c_str(), stderr);
+    std::_Exit(static_cast<int>(ExitStatus::BadUsage));
+  });
+  void* const library = [&]() noexcept { return dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL); }();
+  std::set_terminate(usual);
+  return library;
+}
+
 void* open_with_our_abi(const fs::path& file) {
   if (is_cut_short(file)) refuse(file, "is cut short; copy or build it again");
   // Given a bare name, dlopen would search the system's folders instead of the current one.
-  void* const library = dlopen(fs::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* const library = open_guarded(fs::absolute(file));
   if (library == nullptr) {
     refuse(file, fmt::format("cannot be loaded ({})", dlerror()), kHowToRebuild);
   }
@@ -75,6 +90,22 @@ void* open_with_our_abi(const fs::path& file) {
            kHowToRebuild);
   }
   return library;
+}
+
+/// `function`, with whatever it throws, but for a refusal of parameters, blamed on the plugin.
+template <class Function>
+auto guarded(const fs::path& file, std::string_view task, Function function) {
+  return [=](auto&&... arguments) {
+    try {
+      return function(arguments...);
+    } catch (const BadParameters&) {
+      throw;
+    } catch (const std::exception& error) {
+      refuse(file, fmt::format("failed to {}: {}", task, error.what()));
+    } catch (...) {
+      refuse(file, fmt::format("failed to {}: it threw what is no std::exception", task));
+    }
+  };
 }
 
 /// Names must survive `--param NAME=VALUE`, `--vary NAME=A,B`, TOML keys and metric names.
@@ -124,14 +155,14 @@ std::vector<WorkloadType> load_plugin(const fs::path& file) {
   if (add_workloads == nullptr) refuse(build, "does not define evaclab_add_workloads");
 
   std::vector<WorkloadType> workloads;
-  try {
-    add_workloads(workloads);
-  } catch (const std::exception& error) {
-    refuse(build, fmt::format("failed to list its workloads: {}", error.what()));
-  }
+  guarded(build, "list its workloads", add_workloads)(workloads);
   if (workloads.empty()) refuse(build, "adds no workload");
   require_good_names(build, "workload", workloads, &WorkloadType::name);
-  for (const WorkloadType& type : workloads) require_complete(build, type);
+  for (WorkloadType& type : workloads) {
+    require_complete(build, type);
+    if (type.resolve) type.resolve = guarded(build, "resolve its parameters", type.resolve);
+    type.default_rate = guarded(build, "give its default rate", type.default_rate);
+  }
   return workloads;
 }
 

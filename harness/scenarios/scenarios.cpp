@@ -20,6 +20,34 @@ namespace {
 
 constexpr Bytes kLargestScenario = 1_MiB;
 
+constexpr std::size_t kMostKeyParts = 16;
+
+/// The length of the comment or the quoted text with which `toml` starts, or else 1.
+std::size_t token_length(std::string_view toml) {
+  if (toml.front() == '#') return std::min(toml.find('\n'), toml.size());
+  if (toml.front() != '"' && toml.front() != '\'') return 1;
+  const std::string triple(3, toml.front());
+  const std::string_view quote = toml.substr(0, toml.starts_with(triple) ? 3 : 1);
+  std::size_t end = quote.size();
+  while (end < toml.size() && !toml.substr(end).starts_with(quote)) {
+    end += toml[end] == '\\' && quote.front() == '"' ? 2U : 1U;
+  }
+  return std::min(toml.find_first_not_of(quote.front(), end), toml.size());
+}
+
+/// toml++ bounds the depth of brackets, but recurses without bound on the parts of a dotted key.
+void refuse_deep_keys(const std::string& name, std::string_view toml) {
+  std::size_t parts = 1;
+  for (std::size_t at = 0; at < toml.size(); at += token_length(toml.substr(at))) {
+    if (toml[at] == '=' || toml[at] == ',' || toml[at] == '\n') parts = 1;
+    if (toml[at] == '.' && ++parts > kMostKeyParts) {
+      throw UsageError(fmt::format("{}:{}: a key may have at most {} dotted parts", name,
+                                   1 + std::ranges::count(toml.substr(0, at), '\n'),
+                                   kMostKeyParts));
+    }
+  }
+}
+
 struct Entry {
   std::string key;
   const toml::node* node;
@@ -56,6 +84,7 @@ class ScenarioReader {
 
  private:
   toml::table parsed(std::string_view text) const {
+    refuse_deep_keys(scenario_.name, text);
     try {
       return toml::parse(text);
     } catch (const toml::parse_error& error) {

@@ -23,7 +23,7 @@ auto blaming(const std::string& place, const Action& action) {
   }
 }
 
-/// "unknown KIND 'NAME'; did you mean 'NEAREST'?"
+/// "unknown KIND 'NAME'; did you mean 'NEAREST'?", without the guess if no name is near.
 std::string unknown_name(std::string_view kind, std::string_view name,
                          const std::vector<std::string>& known);
 

@@ -22,14 +22,19 @@ namespace {
   throw UsageError(fmt::format("cannot {} {}: {}", verb, name, std::strerror(cause)));
 }
 
-/// A device or a pipe, which must not be replaced.
+}  // namespace
+
 bool is_stream(const std::string& path) {
   std::error_code absent;
   return std::filesystem::is_other(path, absent) || path.starts_with("/dev/std") ||
          path.starts_with("/dev/fd/");
 }
 
-}  // namespace
+std::filesystem::path real_path(const std::string& path) {
+  std::error_code ignored;
+  const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+  return real.has_filename() ? real : real.parent_path();
+}
 
 std::string read_file(const std::string& path, Bytes most) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
@@ -86,6 +91,10 @@ void WholeFile::write(std::string_view text) {
 }
 
 void WholeFile::commit() {
+  // Otherwise a reboot could keep the new name but lose the contents.
+  if (!draft_.empty() && (std::fflush(stream_) != 0 || fsync(fileno(stream_)) != 0)) {
+    refuse_path("write", path_);
+  }
   if (std::fclose(std::exchange(stream_, nullptr)) != 0) refuse_path("write", path_);
   if (draft_.empty()) return;
   if (std::rename(draft_.c_str(), target_.c_str()) != 0) refuse_path("write", path_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,11 @@
 // Every failure here is a `UsageError` that names the path and the cause.
 
 namespace evaclab {
+
+/// A device or a pipe, which must not be replaced.
+bool is_stream(const std::string& path);
+/// One spelling for all paths to a place, whether or not it exists yet.
+std::filesystem::path real_path(const std::string& path);
 
 std::string read_file(const std::string& path, Bytes most = 4_GiB);
 

@@ -1,0 +1,92 @@
+#include "harness/options/overwriting.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "harness/options/host.hpp"
+#include "harness/text/errors.hpp"
+#include "harness/text/files.hpp"
+
+namespace evaclab {
+namespace {
+
+std::vector<Choice> outputs_in(const Choices& choices) {
+  std::vector<Choice> outputs;
+  for (const auto& [name, list] : choices.options) {
+    if (find_option(name)->role == Role::Output && list.back().text != "-") {
+      outputs.push_back(list.back());
+    }
+  }
+  return outputs;
+}
+
+}  // namespace
+
+void protect_input(const std::string& path, const std::string& what, const Choices& choices) {
+  for (const Choice& output : outputs_in(choices)) {
+    if (std::error_code absent; std::filesystem::equivalent(path, output.text, absent)) {
+      throw UsageError(fmt::format("{} would overwrite {} '{}'", output.origin, what, path));
+    }
+  }
+}
+
+void protect_inputs_of_run(const Config& config) {
+  const Choices& choices = config.choices();
+  std::filesystem::path program = program_path();
+  protect_input(program, "the program", choices);
+  protect_input(program.replace_filename("evaclab-sim"), "the simulator", choices);
+  for (std::filesystem::path plugin : config.all("plugin")) {
+    protect_input(plugin, "the plugin", choices);
+    protect_input(plugin.replace_extension(".sim.so"), "the plugin", choices);
+  }
+  for (const Parameter& parameter : config.workload().parameters) {
+    const auto* text =
+        std::get_if<std::string>(&config.parameters().entries.at(parameter.name).value);
+    if (text != nullptr && parameter.choices.empty()) {
+      protect_input(*text, "the " + parameter.name, choices);
+    }
+  }
+}
+
+void protect_kept_results(const Choices& choices) {
+  const std::filesystem::path out =
+      choices.has("out") ? real_path(choices.options.at("out").back().text) : "";
+  for (const Choice& output : outputs_in(choices)) {
+    const std::filesystem::path path = real_path(output.text);
+    const std::string name = path.filename();
+    const bool kept = name == "experiment.json" ||
+                      (name == "search.json" && !choices.has("find")) ||
+                      (name.starts_with("arm-") && name.ends_with(".json"));
+    std::error_code absent;
+    const bool in_experiment =
+        path.parent_path() == out ||
+        std::filesystem::exists(path.parent_path() / "experiment.json", absent);
+    if (path == out || (kept && in_experiment)) {
+      throw UsageError(fmt::format("{} would overwrite '{}', which an experiment keeps",
+                                   output.origin, output.text));
+    }
+  }
+}
+
+void protect_foreign_gc_log(const Choices& choices) {
+  if (!choices.has("gc-log")) return;
+  const Choice& log = choices.options.at("gc-log").back();
+  std::error_code absent;
+  if (log.text == "-" || is_stream(log.text) || !std::filesystem::is_regular_file(log.text, absent))
+    return;
+  std::string start(256, '\0');
+  start.resize(static_cast<std::size_t>(
+      std::ifstream(log.text).read(start.data(), std::ssize(start)).gcount()));
+  // Ours gives the command on its second line.
+  const std::string ours =
+      "Using Shenandoah\n[0.000s][info][gc,ergo] " + program_name().substr(0, 7);
+  if (start.empty() || start.find(ours) != std::string::npos) return;
+  throw UsageError(fmt::format(
+      "{} would overwrite '{}', which evaclab did not write. This option writes a log and reads "
+      "none; choose another name",
+      log.origin, log.text));
+}
+
+}  // namespace evaclab
