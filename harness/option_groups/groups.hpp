@@ -6,6 +6,7 @@
 #include "harness/options/option.hpp"
 #include "heap/contract/policies.hpp"
 #include "heap/contract/settings.hpp"
+#include "policies/settings.hpp"
 
 namespace evaclab {
 
@@ -19,6 +20,7 @@ std::vector<OptionGroup> report_option_groups();
 
 FaultRates fault_rates(const Config& config);
 HeapSettings heap_settings(const Config& config);
+PolicySettings policy_settings(const Config& config);
 Policies policies_for(const Config& config);
 
 }  // namespace evaclab

@@ -242,13 +242,17 @@ std::vector<OptionGroup> policy_option_groups() {
           {"Promotion", {census_option()}}};
 }
 
-Policies policies_for(const Config& config) {
+PolicySettings policy_settings(const Config& config) {
   PolicySettings settings;
   for (const auto rows :
        {generation_rows, control_rows, collection_set_rows, budget_rows, promotion_rows}) {
     for (const PolicyRow& row : rows()) row.apply(config, settings);
   }
-  return make_policies(settings, heap_settings(config));
+  return settings;
+}
+
+Policies policies_for(const Config& config) {
+  return make_policies(policy_settings(config), heap_settings(config));
 }
 
 }  // namespace evaclab
