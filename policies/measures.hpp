@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <deque>
 #include <numeric>
 
 #include "heap/contract/events.hpp"
@@ -77,6 +78,30 @@ class DecayedAverage {
   std::uint64_t samples_ = 0;
   double mean_ = 0;
   double variance_ = 0;
+};
+
+/// The latest few samples of something.
+class SampleWindow {
+ public:
+  explicit SampleWindow(std::size_t size) : size_(size) {}
+
+  void add(double sample) {
+    if (samples_.size() == size_) samples_.pop_front();
+    samples_.push_back(sample);
+  }
+  /// How many deviations `value` lies above the mean; zero if the samples do not vary.
+  double z_score(double value) const {
+    if (samples_.empty()) return 0;
+    const auto count = static_cast<double>(samples_.size());
+    const double mean = std::accumulate(samples_.begin(), samples_.end(), 0.0) / count;
+    double squares = 0;
+    for (const double sample : samples_) squares += (sample - mean) * (sample - mean);
+    return squares > 0 ? (value - mean) / std::sqrt(squares / count) : 0;
+  }
+
+ private:
+  std::size_t size_;
+  std::deque<double> samples_;
 };
 
 }  // namespace evaclab

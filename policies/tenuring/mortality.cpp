@@ -6,7 +6,7 @@ namespace evaclab {
 
 Age MortalityTenuring::initial_threshold() const {
   const bool fixed = settings_.min_tenuring_age == settings_.max_tenuring_age;
-  return fixed ? settings_.min_tenuring_age : kNeverTenure;
+  return fixed ? settings_.min_tenuring_age : std::min(settings_.max_tenuring_age, kOldestAge);
 }
 
 Age MortalityTenuring::threshold(const TenuringSnapshot& snapshot) const {

@@ -28,6 +28,8 @@ Verdict low_on_space(const HeapSnapshot& heap, Percent threshold, std::string_vi
 Verdict AdaptiveTrigger::decide(const TriggerSnapshot& snapshot) const {
   const HeapSnapshot& heap = snapshot.heap;
   if (Verdict verdict = low_on_space(heap, min_free_, "min-free")) return verdict;
+  // The other rules are forecasts, and the latest cycle has already seen all that there is.
+  if (heap.allocated == allocated_at_start_) return {};
   if (concurrent_cycles_ < kLearningCycles) {
     if (Verdict verdict = low_on_space(heap, kFreeWhileLearning, "learning")) return verdict;
   }
@@ -42,11 +44,12 @@ Verdict AdaptiveTrigger::decide(const TriggerSnapshot& snapshot) const {
                  seconds * 1000, rate / (1_MiB).as_double(), to_mebibytes(headroom));
   };
   if (Verdict verdict = outrun_at(rate_.upper_bound(margin_), kRateRule)) return verdict;
-  return rate_.spike() > spike_threshold_ ? outrun_at(rate_.latest(), kSpikeRule) : Verdict();
+  return rate_.is_spike(spike_threshold_) ? outrun_at(rate_.recent(), kSpikeRule) : Verdict();
 }
 
 void AdaptiveTrigger::observe(const CycleRecord& cycle) {
   if (cycle.kind == CycleKind::Old || cycle.abandoned) return;
+  allocated_at_start_ = cycle.before.allocated;
   if (ran_concurrently(cycle)) {
     learn_from_success(cycle);
     return;

@@ -25,6 +25,8 @@ class AdaptiveTrigger final : public TriggerPolicy {
 
   Percent min_free_;
   AllocationRate rate_;
+  /// When the latest cycle began.
+  Bytes allocated_at_start_;
   unsigned concurrent_cycles_ = 0;
   /// In seconds.
   DecayedAverage cycle_time_;

@@ -1,47 +1,54 @@
 #include "policies/trigger/allocation_rate.hpp"
 
+#include <algorithm>
 #include <chrono>
-#include <cmath>
-#include <numeric>
+#include <utility>
 
 #include "policies/trigger/rule.hpp"
 
 namespace evaclab {
+namespace {
 
-void SampleWindow::add(double sample) {
-  if (samples_.size() == size_) samples_.pop_front();
-  samples_.push_back(sample);
-}
+constexpr Duration kSamplingPeriod = std::chrono::milliseconds(100);
+constexpr unsigned kSamplesInYoung = 16;
+/// Of the mean. TLABs count when they are handed out, so even a steady load's short samples vary.
+constexpr double kLeastDeviation = 0.1;
 
-double SampleWindow::z_score(double value) const {
-  if (samples_.empty()) return 0;
-  const auto count = static_cast<double>(samples_.size());
-  const double mean = std::accumulate(samples_.begin(), samples_.end(), 0.0) / count;
-  double squares = 0;
-  for (const double sample : samples_) squares += (sample - mean) * (sample - mean);
-  return squares > 0 ? (value - mean) / std::sqrt(squares / count) : 0;
+}  // namespace
+
+std::optional<double> AllocationRate::Meter::read(const TriggerSnapshot& snapshot,
+                                                  std::optional<Bytes> enough) {
+  std::optional<double> rate;
+  if (read_at_) {
+    const Duration elapsed = snapshot.now - *read_at_;
+    const Bytes allocated = snapshot.heap.allocated.minus_or_zero(allocated_);
+    const bool due = elapsed >= kSamplingPeriod || (enough && allocated >= *enough);
+    if (!due || elapsed <= Duration::zero()) return {};
+    rate = allocated.as_double() / to_seconds(elapsed);
+  }
+  read_at_ = snapshot.now;
+  allocated_ = snapshot.heap.allocated;
+  return rate;
 }
 
 void AllocationRate::sample(const TriggerSnapshot& snapshot) {
-  constexpr Duration kPeriod = std::chrono::milliseconds(100);
-  spike_ = 0;
-  if (sampled_at_) {
-    const Duration elapsed = snapshot.now - *sampled_at_;
-    const Bytes allocated = snapshot.heap.allocated.minus_or_zero(allocated_);
-    const bool due = elapsed >= kPeriod || allocated >= young_capacity(snapshot.heap) / 16;
-    if (!due || elapsed <= Duration::zero()) return;
-    latest_ = allocated.as_double() / to_seconds(elapsed);
-    window_.add(latest_);
-    spike_ = window_.z_score(latest_);
-    rate_.add(latest_);
+  if (const auto rate = fast_.read(snapshot, young_capacity(snapshot.heap) / kSamplesInYoung)) {
+    before_latest_ = std::exchange(latest_, *rate);
+  }
+  if (const auto rate = slow_.read(snapshot, std::nullopt)) {
+    rate_.add(*rate);
     running_mean_.add(rate_.mean());
   }
-  sampled_at_ = snapshot.now;
-  allocated_ = snapshot.heap.allocated;
 }
 
 double AllocationRate::upper_bound(double deviations) const {
+  if (rate_.empty()) return recent();
   return rate_.mean() + deviations * running_mean_.deviation();
+}
+
+bool AllocationRate::is_spike(double deviations) const {
+  const double deviation = std::max(rate_.deviation(), kLeastDeviation * rate_.mean());
+  return recent() > rate_.mean() + deviations * deviation;
 }
 
 }  // namespace evaclab

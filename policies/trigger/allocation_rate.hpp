@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <deque>
 #include <optional>
 
 #include "heap/contract/plans.hpp"
@@ -9,38 +7,35 @@
 
 namespace evaclab {
 
-/// The latest few samples of something.
-class SampleWindow {
- public:
-  explicit SampleWindow(std::size_t size) : size_(size) {}
-
-  void add(double sample);
-  /// How many deviations `value` lies above the mean; zero if the samples do not vary.
-  double z_score(double value) const;
-
- private:
-  std::size_t size_;
-  std::deque<double> samples_;
-};
-
-/// Bytes a second. Sampled at 10 Hz, and sooner whenever a sixteenth of young has been allocated:
-/// a fast mutator fills the whole heap in less than one period.
+/// Bytes a second, on two scales. The mean is sampled at 10 Hz, so that a single request counts
+/// for no more than its bytes. The recent rate is also sampled whenever a sixteenth of young has
+/// been allocated, since a fast mutator fills the whole heap in less than one period.
 class AllocationRate {
  public:
   void sample(const TriggerSnapshot& snapshot);
 
-  /// The mean, plus `deviations` of the running mean.
+  /// The mean, plus `deviations` of the running mean; in the first period, the recent rate.
   double upper_bound(double deviations) const;
-  double latest() const { return latest_; }
-  /// The z-score of the latest sample, or zero if the last call of `sample` took none.
-  double spike() const { return spike_; }
+  /// The lower of the latest two samples: one large array makes only one of them high.
+  double recent() const { return std::min(latest_, before_latest_); }
+  /// Whether the recent rate is that many deviations above the mean.
+  bool is_spike(double deviations) const;
 
  private:
-  std::optional<Instant> sampled_at_;
-  Bytes allocated_;
+  class Meter {
+   public:
+    /// The rate since the last reading, once a period has passed or `enough` has been allocated.
+    std::optional<double> read(const TriggerSnapshot& snapshot, std::optional<Bytes> enough);
+
+   private:
+    std::optional<Instant> read_at_;
+    Bytes allocated_;
+  };
+
+  Meter slow_;
+  Meter fast_;
   double latest_ = 0;
-  double spike_ = 0;
-  SampleWindow window_{100};
+  double before_latest_ = 0;
   DecayedAverage rate_;
   DecayedAverage running_mean_;
 };

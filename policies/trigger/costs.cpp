@@ -53,7 +53,7 @@ Verdict CostTrigger::collect_old(const TriggerSnapshot& snapshot) const {
 }
 
 Bytes CostTrigger::allocation_in(double seconds) const {
-  return Bytes(1).scaled(std::max(rate_.upper_bound(1), rate_.latest()) * seconds * kRunwayMargin);
+  return Bytes(1).scaled(std::max(rate_.upper_bound(1), rate_.recent()) * seconds * kRunwayMargin);
 }
 
 Bytes CostTrigger::runway(const HeapSnapshot& heap) const {

@@ -43,7 +43,7 @@ std::vector<std::uint64_t> thresholds(TenuringRule rule, const std::vector<std::
 TEST(Mortality, BothRulesPassOpenJdksSequences) {
   for (const TenuringRule rule : {TenuringRule::Mortality, TenuringRule::MortalityJdk26}) {
     const Policies policies = policies_with({.tenuring = rule});
-    EXPECT_EQ(policies.tenuring->initial_threshold(), kNeverTenure);
+    EXPECT_EQ(policies.tenuring->initial_threshold(), kOldestAge);
     EXPECT_EQ(policies.tenuring->threshold({.current = census_of({{0, 64}, {1, 64}})}), Age(1));
     EXPECT_THAT(thresholds(rule, {1, 2, 3, 4, 5, 6, 7}), ElementsAre(1, 2, 3, 4, 5, 5, 5));
     EXPECT_THAT(thresholds(rule, {1, 2, 3, 4, 5, 6}), ElementsAre(1, 2, 3, 4, 5, 5));
