@@ -160,4 +160,5 @@ def arguments_of(seed: int, real_threads: bool) -> list[str]:
     if not real_threads:
         arguments.append("--explore")
         options.append(("cores", dice.pick([1, 2, 4, 16])))
+    options.append(("parallel-gc-threads", dice.pick([1, 2, 4, 8])))
     return arguments + [word for name, value in options for word in (f"--{name}", str(value))]

@@ -1,20 +1,35 @@
 #include <fmt/core.h>
 
 #include "harness/option_groups/groups.hpp"
+#include "harness/option_groups/policy_idleness.hpp"
 #include "harness/options/config.hpp"
 #include "harness/options/host.hpp"
 #include "harness/text/errors.hpp"
+#include "policies/settings.hpp"
 
 namespace evaclab {
 namespace {
 
 constexpr std::uint64_t kMostGcThreads = 256;
 
-Value free_cores(const Config& config) {
-  const std::uint64_t cores =
-      config.get<bool>("simulate") ? config.get<std::uint64_t>("cores") : host_cores();
-  const auto mutators = config.get<std::uint64_t>("threads");
-  return cores > mutators ? std::min(cores - mutators, kMostGcThreads) : 1;
+std::uint64_t machine_cores(const Config& config) {
+  return config.get<bool>("simulate") ? config.get<std::uint64_t>("cores") : host_cores();
+}
+
+/// Mutators often sleep, and one worker cannot keep up with many that do not. Shenandoah too takes
+/// a quarter of the cores.
+Value concurrent_workers(const Config& config) {
+  const std::uint64_t cores = machine_cores(config);
+  const std::uint64_t free = cores - std::min(cores, config.get<std::uint64_t>("threads"));
+  return std::min(std::max(free, (cores + 3) / 4), kMostGcThreads);
+}
+
+Value parallel_workers(const Config& config) {
+  // All passive work is in pauses, so --gc-threads could mean nothing else.
+  if (config.get<Heuristic>("heuristic") == Heuristic::Passive && config.given("gc-threads")) {
+    return config.get<std::uint64_t>("gc-threads");
+  }
+  return std::min(machine_cores(config), kMostGcThreads);
 }
 
 void check_region_size(const std::string& text) {
@@ -63,12 +78,16 @@ OptionGroup heap_group() {
        {.name = "gc-threads",
         .placeholder = "N",
         .domain = Domain::count(1, kMostGcThreads),
-        .fallback = Default("the cores that mutators leave free, at least 1", free_cores),
-        .help = "Collector workers.",
-        .idle =
-            [](const Config& config) {
-              return config.get<Mode>("mode") == Mode::None ? "with --mode none" : "";
-            }}},
+        .fallback = Default("the cores that mutators leave free, and at least a quarter of all",
+                            concurrent_workers),
+        .help = "Collector workers beside running mutators.",
+        .idle = idle::without_collector},
+       {.name = "parallel-gc-threads",
+        .placeholder = "N",
+        .domain = Domain::count(1, kMostGcThreads),
+        .fallback = Default("the cores; if passive, a given --gc-threads", parallel_workers),
+        .help = "Collector workers in degenerated, full and other long pauses.",
+        .idle = idle::without_collector}},
       check_region_count};
 }
 
@@ -81,6 +100,8 @@ HeapSettings heap_settings(const Config& config) {
           .region_size = RegionSize(config.get<Bytes>("region-size")),
           .mode = config.get<Mode>("mode"),
           .gc_threads = static_cast<unsigned>(config.get<std::uint64_t>("gc-threads")),
+          .parallel_gc_threads =
+              static_cast<unsigned>(config.get<std::uint64_t>("parallel-gc-threads")),
           .census = config.get<CensusPoint>("census"),
           .verify = config.get<bool>("verify"),
           .faults = fault_rates(config),

@@ -1,8 +1,6 @@
 #include "harness/options/host.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
-#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -10,9 +8,9 @@
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "harness/text/strings.hpp"
+#include "heap/platform/host_limits.hpp"
 
 #ifndef EVACLAB_SANITIZED
 #include <jemalloc/jemalloc.h>
@@ -31,19 +29,6 @@ std::string text_after(const std::filesystem::path& file, std::string_view key) 
   return "";
 }
 
-/// The text of `file` in this process's cgroup and in each one above it. An empty `controller`
-/// means cgroup v2.
-std::vector<std::istringstream> cgroup_settings(const std::string& controller, const char* file) {
-  const std::filesystem::path mount = "/sys/fs/cgroup/" + controller;
-  std::filesystem::path group =
-      text_after("/proc/self/cgroup", controller.empty() ? "0::" : ":" + controller + ":");
-  std::vector<std::istringstream> settings;
-  for (;; group = group.parent_path()) {
-    settings.emplace_back(text_after(mount / group.relative_path() / file, ""));
-    if (!group.has_relative_path()) return settings;
-  }
-}
-
 }  // namespace
 
 std::string_view program_version() { return EVACLAB_VERSION; }
@@ -56,27 +41,11 @@ std::string program_name() {
   return shell_line({"env", std::string("EVACLAB_SABOTAGE=") + sabotage, program_path()});
 }
 
-unsigned host_cores() {
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  int cores = CPU_COUNT(&allowed);
-  for (std::istringstream& setting : cgroup_settings("", "cpu.max")) {
-    int quota = 0;
-    int period = 0;
-    if (setting >> quota >> period) cores = std::min(cores, (quota + period - 1) / period);
-  }
-  return static_cast<unsigned>(std::max(cores, 1));
-}
+unsigned host_cores() { return platform::usable_cores(); }
 
 Bytes host_memory() {
-  Bytes memory(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)));
-  for (const auto& [controller, file] :
-       {std::pair("", "memory.max"), std::pair("memory", "memory.limit_in_bytes")}) {
-    for (std::istringstream& setting : cgroup_settings(controller, file)) {
-      if (std::uint64_t bytes = 0; setting >> bytes) memory = std::min(memory, Bytes(bytes));
-    }
-  }
-  return memory;
+  const Bytes memory(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)));
+  return std::min(memory, platform::cgroup_limits().memory.value_or(memory));
 }
 
 Json host_description() {
@@ -102,9 +71,8 @@ std::optional<Bytes> native_memory() {
 }
 
 Bytes peak_resident_memory() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1_KiB * static_cast<std::uint64_t>(usage.ru_maxrss);
+  // `getrusage` would give the launcher's peak if that was higher, as it survives `exec`.
+  return 1_KiB * std::stoull(text_after("/proc/self/status", "VmHWM:"));
 }
 
 }  // namespace evaclab

@@ -17,6 +17,7 @@ struct Counterpart {
 inline constexpr auto kCounterparts = std::to_array<Counterpart>({
     {"MaxHeapSize", "heap"},
     {"ConcGCThreads", "gc-threads"},
+    {"ParallelGCThreads", "parallel-gc-threads"},
     {"MaxTenuringThreshold", "max-tenuring-age"},
     {"ShenandoahRegionSize", "region-size"},
     {"ShenandoahMinYoungPercentage", "young"},
@@ -105,7 +106,6 @@ inline constexpr auto kBystanders = std::to_array<Bystanders>({
      "no workload asks for a collection"},
     {"UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders",
      "references always have 32 bits, and headers 8 bytes"},
-    {"ParallelGCThreads", "pauses use the concurrent workers, --gc-threads"},
     {"InitialTenuringThreshold", "it counts only with -XX:-ShenandoahGenerationalAdaptiveTenuring"},
     {"ShenandoahVerifyLevel", "--verify always checks everything"},
     {"Print* -Xlog*", "the log is written by --gc-log FILE"},

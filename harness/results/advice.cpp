@@ -18,6 +18,7 @@ constexpr EnumMap<FailureCause, Remedy> kRemedies = {{{
     {"--max-evac-lab-ratio", "other threads' LABs held the budget: cap --max-evac-lab-ratio"},
     {"--young", "old had no room: lower --young, or use --generation-sizing adaptive"},
     {"--region-size", "no run of free regions was long enough: raise --region-size or --heap"},
+    {"--young", "an object is larger than young: raise --young or --heap"},
     {"--fault", "as --fault asked"},
 }}};
 

@@ -68,11 +68,12 @@ enum class FailureCause {
   ReserveStranded,
   OldFull,
   NoContiguousSpace,
+  ObjectTooLarge,
   Injected,
 };
 constexpr auto names_of(FailureCause /*tag*/) {
   return enum_names("late-trigger", "reserve-spent", "reserve-stranded", "old-full",
-                    "no-contiguous-space", "injected");
+                    "no-contiguous-space", "object-too-large", "injected");
 }
 
 struct Failure {

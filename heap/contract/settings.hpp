@@ -42,7 +42,9 @@ struct HeapSettings {
   Bytes size = 256_MiB;
   RegionSize region_size;
   Mode mode = Mode::Generational;
+  /// Workers beside running mutators, and in pauses.
   unsigned gc_threads = 1;
+  unsigned parallel_gc_threads = 1;
   CensusPoint census = CensusPoint::Mark;
   bool verify = false;
   FaultRates faults;

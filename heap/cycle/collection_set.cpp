@@ -69,17 +69,18 @@ EvacuationPlan adopt_plan(Collector& collector, MarkScope scope, CycleRecord& re
   Space& space = collector.space;
   Carryover& carryover = collector.carryover;
   const std::vector<RegionSnapshot> regions = choosable_regions(space, scope);
-  const EvacuationSnapshot snapshot{
-      .kind = record.kind,
-      .heap = space.snapshot(),
-      .immediate_garbage = record.immediate_garbage,
-      .regions = regions,
-      .mixed_candidates = carryover.mixed_candidates,
-      .tenuring_threshold = carryover.tenuring_threshold,
-      .census = carryover.census,
+  const unsigned workers =
+      record.degenerated ? collector.settings.parallel_gc_threads : collector.settings.gc_threads;
+  const EvacuationSnapshot snapshot{.kind = record.kind,
+                                    .heap = space.snapshot(),
+                                    .immediate_garbage = record.immediate_garbage,
+                                    .regions = regions,
+                                    .mixed_candidates = carryover.mixed_candidates,
+                                    .tenuring_threshold = carryover.tenuring_threshold,
+                                    .census = carryover.census,
 
-      .degenerated = record.degenerated,
-      .copiers = collector.crew.workers().size() + collector.world.thread_count()};
+                                    .degenerated = record.degenerated,
+                                    .copiers = workers + collector.world.thread_count()};
   EvacuationPlan plan = collector.policies.evacuation->plan(snapshot);
 
   Offer offer(space, snapshot);

@@ -22,7 +22,7 @@ Collector::Collector(const HeapSettings& heap_settings, Policies heap_policies,
       marker(space),
       old_marker(space),
       evacuator(space, *policies.labs, probes),
-      crew(settings.gc_threads, probes),
+      crew(settings, probes),
       pacer(*policies.pacing, space, crew) {
   if (settings.verify) verifier_.emplace(space, world);
   if (is_generational()) carryover.tenuring_threshold = policies.tenuring->initial_threshold();
@@ -102,7 +102,7 @@ void Collector::update_barriers(bool forwarding) {
 }
 
 void Collector::verify(const Expectation& expectation) {
-  if (verifier_) verifier_->verify(expectation);
+  if (verifier_) crew.stand_by([&] { verifier_->verify(expectation); });
 }
 
 void Collector::conclude(CycleRecord& record) {

@@ -1,22 +1,45 @@
 #include "heap/cycle/crew.hpp"
 
+#include <algorithm>
+
 namespace evaclab {
 namespace {
 
 /// Calling idle workers back costs a wake-up, so a round is at least this long.
 constexpr unsigned kFewestStepsPerRound = 8;
+/// More workers cost a phase a wake-up or two, so they are called only once it has lasted several.
+constexpr Duration kShortPhase = std::chrono::microseconds(250);
+/// From then on they are called at once, since a single step may be long.
+constexpr Duration kShortPause = std::chrono::milliseconds(1);
 
 }  // namespace
 
-Crew::Crew(unsigned workers, platform::Probes& probes)
-    : probes_(probes), executor_(workers), workers_(workers) {}
+Crew::Crew(const HeapSettings& settings, platform::Probes& probes)
+    : probes_(probes),
+      concurrent_team_(settings.gc_threads),
+      parallel_team_(settings.parallel_gc_threads),
+      executor_({concurrent_team_, parallel_team_}),
+      workers_(std::max(concurrent_team_, parallel_team_)) {}
 
 bool Crew::run(Work& work, const std::function<bool()>& interrupted) {
+  return run_with(concurrent_team_, work, interrupted);
+}
+
+void Crew::finish(Work& work) {
+  // Changing teams costs a wake-up too, which a few more workers would not repay.
+  if (parallel_team_ >= 2 * concurrent_team_) {
+    const Instant deadline = std::min(platform::now() + kShortPhase, pause_start_ + kShortPause);
+    run(work, [&] { return platform::now() >= deadline; });
+  }
+  run_with(parallel_team_, work, [] { return false; });
+}
+
+bool Crew::run_with(unsigned team, Work& work, const std::function<bool()>& interrupted) {
   while (work.has_unclaimed()) {
     if (interrupted()) return false;
     open(work);
     do {
-      run_round(work, interrupted);
+      run_round(team, work, interrupted);
     } while (work.has_unclaimed() && !interrupted());
     // An assist that is still inside may yet give work back.
     close_and_drain();
@@ -24,15 +47,11 @@ bool Crew::run(Work& work, const std::function<bool()>& interrupted) {
   return true;
 }
 
-void Crew::finish(Work& work) {
-  run(work, [] { return false; });
-}
-
 // A worker that finds nothing to claim leaves rather than wait for a sibling. If work turns up
 // after that, the others end the round so that the next one calls everybody again.
-void Crew::run_round(Work& work, const std::function<bool()>& interrupted) {
+void Crew::run_round(unsigned team, Work& work, const std::function<bool()>& interrupted) {
   platform::Atomic<bool> someone_left{false};
-  executor_.run([&](unsigned index) {
+  executor_.run(team, [&](unsigned index) {
     Worker& worker = workers_[index];
     const Instant start = platform::now();
     unsigned steps = 0;
@@ -57,8 +76,15 @@ bool Crew::assist(CopyContext& context, const std::function<bool()>& wanted) {
   const Duration before = platform::thread_cpu_time();
   bool stepped = false;
   while (wanted() && step(context)) stepped = true;
-  assist_time_.fetch_add((platform::thread_cpu_time() - before).count());
+  other_time_.fetch_add((platform::thread_cpu_time() - before).count());
   return stepped;
+}
+
+void Crew::stand_by(const std::function<void()>& check) {
+  const platform::Untimed untimed;
+  const Duration before = executor_.cpu_time();
+  check();
+  other_time_.fetch_add((before - executor_.cpu_time()).count());
 }
 
 bool Crew::step(CopyContext& context) {

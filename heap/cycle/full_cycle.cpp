@@ -68,7 +68,7 @@ void FullCycle::final_mark() {
   record.live = record.marked[Generation::Young] + record.marked[Generation::Old];
   record.immediate_garbage = free_dead_regions(space, MarkScope::Global);
   collector.carryover.promotion_potential = Bytes(0);
-  compaction_.emplace(space, collector.settings.gc_threads);
+  compaction_.emplace(space, collector.settings.parallel_gc_threads);
 }
 
 void FullCycle::lay_out() {

@@ -38,6 +38,7 @@ PhaseEvent PhaseRunner::stop(const CycleRecord& record, Phase phase) {
   PhaseEvent pause = begin(record, phase);
   collector_.world.stop();
   pause.time_to_safepoint = platform::now() - pause.start;
+  collector_.crew.note_pause(pause.start + pause.time_to_safepoint);
   return pause;
 }
 

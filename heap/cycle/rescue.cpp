@@ -70,6 +70,9 @@ Failure Rescue::explain(const Errand& stall) const {
   } else if (humongous && heap.region_size.ceil(failure.size) <=
                               heap.region_size.floor(heap.mutator_available)) {
     failure.cause = FailureCause::NoContiguousSpace;
+  } else if (humongous &&
+             failure.size > std::min(empty_young_, heap.young.used + heap.mutator_available)) {
+    failure.cause = FailureCause::ObjectTooLarge;
   } else if (collector_.is_old_full(heap)) {
     failure.cause = FailureCause::OldFull;
   }

@@ -17,7 +17,10 @@ class Rescue {
     Recovery recovery = Recovery::Degenerate;
   };
 
-  Rescue(Collector& collector, PhaseRunner& runner) : collector_(collector), runner_(runner) {}
+  Rescue(Collector& collector, PhaseRunner& runner)
+      : collector_(collector),
+        runner_(runner),
+        empty_young_(collector.snapshot().mutator_available) {}
 
   /// Cheap, and safe from any thread.
   bool may_be_needed() const {
@@ -46,6 +49,8 @@ class Rescue {
 
   Collector& collector_;
   PhaseRunner& runner_;
+  /// What mutators had before anything was allocated. Young may be stretched beyond it for a while.
+  Bytes empty_young_;
   unsigned degenerated_in_a_row_ = 0;
 };
 

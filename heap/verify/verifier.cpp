@@ -15,7 +15,7 @@ constexpr std::uint64_t kAllocationPerTrace = 16;
 }  // namespace
 
 void Verifier::verify(const Expectation& expectation) {
-  const platform::Untimed untimed;
+  const platform::ClocksStopped stopped;
   verify_regions(expectation);
   verify_logs(expectation);
   tracer_.trace(world_.roots(), expectation, should_trace_old(expectation));
@@ -79,7 +79,7 @@ void Verifier::verify_regions(const Expectation& expectation) const {
 }
 
 Bytes reachable_size(const Space& space, World& world) {
-  const platform::Untimed untimed;
+  const platform::ClocksStopped stopped;
   return CheckingTracer(space).trace(
       world.roots(), {.boundary = "measuring the live size", .remembered_valid = false}, true);
 }

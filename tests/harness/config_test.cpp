@@ -62,12 +62,13 @@ TEST(Config, AnOptionIsRefusedOnlyIfIdleInEveryArm) {
   EXPECT_FALSE(replayed(arms[0]).given("gc-threads"));
 }
 
-TEST(Config, GcThreadsAreTheCoresThatMutatorsLeave) {
+TEST(Config, GcThreadsAreTheCoresThatMutatorsLeaveOrAQuarter) {
   const auto workers = [](const std::string& line) {
     return Config(choices_of(line)).get<std::uint64_t>("gc-threads");
   };
   EXPECT_EQ(workers("--simulate --cores 64 --threads 4"), 60);
   EXPECT_EQ(workers("--simulate --cores 2 --threads 4"), 1);
+  EXPECT_EQ(workers("--simulate --cores 64 --threads 60"), 16);
   EXPECT_EQ(workers("--threads 1"), std::clamp(host_cores() - 1, 1U, 256U));
 }
 

@@ -8,7 +8,7 @@ class FullCompaction : public testing::TestWithParam<unsigned> {
  protected:
   static HeapSettings settings(Mode mode) {
     HeapSettings settings = small_verified_heap(mode);
-    settings.gc_threads = GetParam();
+    settings.parallel_gc_threads = GetParam();
     return settings;
   }
 };

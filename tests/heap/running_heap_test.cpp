@@ -75,7 +75,11 @@ void count_visits_until(Heap& heap, std::size_t threads, std::size_t counters, s
 TEST(RunningHeap, MutatorsWinAndLoseTheForwardingRace) {
   PolicySettings policies = eager_policies(kNeverTenure, Mode::Single);
   policies.evac_reserve = {40};
-  RunningHeap running({.size = 32_MiB, .mode = Mode::Single, .gc_threads = 2, .verify = true},
+  RunningHeap running({.size = 32_MiB,
+                       .mode = Mode::Single,
+                       .gc_threads = 2,
+                       .parallel_gc_threads = 4,
+                       .verify = true},
                       policies);
   count_visits_until(running.heap, 3, 60, 10'000, [&] {
     const RarePathCounts paths = running.heap.rare_paths();

@@ -243,6 +243,7 @@ const FAILURE_CAUSES = {
   "late-trigger": "mutators used up the free space before a cycle could make more",
   "reserve-spent": "the evacuation budget was used up",
   "reserve-stranded": "the budget had room, but it lay unused in other threads' LABs",
+  "object-too-large": "an object was larger than the young generation could hold",
   "old-full": "the old generation had no room",
   "no-contiguous-space": "no run of free regions was long enough",
   injected: "--fault made it fail",

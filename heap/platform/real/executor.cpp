@@ -5,6 +5,7 @@
 
 #include <future>
 #include <map>
+#include <system_error>
 #include <vector>
 
 #include "heap/platform/real/cpu_clock.hpp"
@@ -17,11 +18,11 @@ namespace evaclab::platform {
 // ThreadSanitizer cannot see the synchronisation inside the packaged TBB, so it gets plain threads.
 class Executor::Pool {
  public:
-  explicit Pool(unsigned workers) : workers_(workers) {}
+  explicit Pool(const std::set<unsigned>& /*teams*/) {}
 
-  void run(const std::function<void(unsigned)>& task) {
+  void run(unsigned team, const std::function<void(unsigned)>& task) {
     std::vector<std::future<Duration>> helpers;
-    for (unsigned worker = 1; worker < workers_; ++worker) {
+    for (unsigned worker = 1; worker < team; ++worker) {
       helpers.push_back(std::async(std::launch::async, [&task, worker] {
         task(worker);
         return thread_cpu_time();
@@ -34,7 +35,6 @@ class Executor::Pool {
   Duration cpu_time() const { return cpu_time_; }
 
  private:
-  unsigned workers_;
   std::atomic<Duration> cpu_time_{};
 };
 
@@ -42,18 +42,12 @@ class Executor::Pool {
 
 namespace {
 
-/// Reads the clocks of the threads that have served an arena, so that their spinning counts too.
-class WorkerClocks : public tbb::task_scheduler_observer {
+/// Reads the clocks of the threads that have served in any team, so that their spinning counts too.
+class WorkerClocks {
  public:
-  explicit WorkerClocks(tbb::task_arena& arena) : tbb::task_scheduler_observer(arena) {
-    observe(true);
-  }
-  ~WorkerClocks() override { observe(false); }
-
-  void on_scheduler_entry(bool is_worker) override {
-    if (!is_worker) return;
+  void add_this_thread() {
     const Lock lock(mutex_);
-    first_readings_.try_emplace(cpu_clock_of(pthread_self()), thread_cpu_time());
+    first_readings_.try_emplace(cpu_clock_of(pthread_self()), read_clock(CLOCK_THREAD_CPUTIME_ID));
   }
 
   Duration total() const {
@@ -68,20 +62,52 @@ class WorkerClocks : public tbb::task_scheduler_observer {
   std::map<clockid_t, Duration> first_readings_;
 };
 
+class Arrivals : public tbb::task_scheduler_observer {
+ public:
+  Arrivals(tbb::task_arena& arena, WorkerClocks& clocks)
+      : tbb::task_scheduler_observer(arena), clocks_(clocks) {
+    observe(true);
+  }
+  ~Arrivals() override { observe(false); }
+
+  void on_scheduler_entry(bool is_worker) override {
+    if (is_worker) clocks_.add_this_thread();
+  }
+
+ private:
+  WorkerClocks& clocks_;
+};
+
+/// An arena wakes as many threads as it has room for, so each size needs its own.
+struct Team {
+  Team(unsigned size, WorkerClocks& clocks)
+      : arena(static_cast<int>(size), 1), arrivals(arena, clocks) {}
+
+  tbb::task_arena arena;
+  Arrivals arrivals;
+};
+
 }  // namespace
 
 class Executor::Pool {
  public:
-  explicit Pool(unsigned workers)
-      : workers_(workers),
-        parallelism_(tbb::global_control::max_allowed_parallelism, std::max(workers, core_count())),
-        arena_(static_cast<int>(workers), 1),
-        clocks_(arena_) {}
+  explicit Pool(const std::set<unsigned>& teams)
+      : parallelism_(tbb::global_control::max_allowed_parallelism,
+                     std::max(*teams.rbegin(), core_count())) {
+    for (const unsigned size : teams) teams_.try_emplace(size, size, clocks_);
+    // TBB starts its threads at their first work, which should not be in a pause.
+    try {
+      run(*teams.rbegin(), [](unsigned /*worker*/) {});
+    } catch (const std::runtime_error&) {
+      throw std::system_error(std::make_error_code(std::errc::resource_unavailable_try_again),
+                              "starting the GC workers");
+    }
+  }
 
-  void run(const std::function<void(unsigned)>& task) {
-    arena_.execute([&] {
+  void run(unsigned team, const std::function<void(unsigned)>& task) {
+    teams_.at(team).arena.execute([&] {
       tbb::task_group group;
-      for (unsigned worker = 1; worker < workers_; ++worker) {
+      for (unsigned worker = 1; worker < team; ++worker) {
         group.run([&task, worker] { task(worker); });
       }
       group.run_and_wait([&task] { task(0); });
@@ -91,18 +117,19 @@ class Executor::Pool {
   Duration cpu_time() const { return clocks_.total(); }
 
  private:
-  unsigned workers_;
   tbb::global_control parallelism_;
-  tbb::task_arena arena_;
   WorkerClocks clocks_;
+  std::map<unsigned, Team> teams_;
 };
 
 #endif
 
-Executor::Executor(unsigned workers) : pool_(std::make_unique<Pool>(workers)) {}
+Executor::Executor(const std::set<unsigned>& teams) : pool_(std::make_unique<Pool>(teams)) {}
 Executor::~Executor() = default;
 
-void Executor::run(const std::function<void(unsigned)>& task) { pool_->run(task); }
+void Executor::run(unsigned team, const std::function<void(unsigned)>& task) {
+  pool_->run(team, task);
+}
 
 Duration Executor::cpu_time() const { return pool_->cpu_time(); }
 

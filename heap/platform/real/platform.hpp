@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <thread>
 
@@ -49,7 +50,7 @@ inline std::uint64_t run_machine(const MachineSettings& /*settings*/,
   return 0;
 }
 
-/// The cores that this process may use.
+/// The cores that this process may use, within its CPU quota.
 unsigned core_count();
 Instant now();
 void sleep_until(Instant deadline);
@@ -61,6 +62,16 @@ inline void charge(Cost /*kind*/, std::uint64_t /*times*/ = 1) {}
 
 /// While one lives, its thread takes no simulated time and no other thread runs. It must not block.
 struct [[maybe_unused]] Untimed {};
+
+/// For checks in a pause, which no figure may include. While one lives, `now` and its thread's CPU
+/// time stand still, and no deadline comes nearer. In a simulation it is `Untimed`.
+class ClocksStopped {
+ public:
+  ClocksStopped();
+  ClocksStopped(const ClocksStopped&) = delete;
+  ClocksStopped& operator=(const ClocksStopped&) = delete;
+  ~ClocksStopped();
+};
 
 /// Polls for about as long as a wake-up would take, so that a short wait needs none.
 /// The caller must block if `done` still does not hold.
@@ -78,6 +89,8 @@ inline void copy_speculatively(std::uint64_t* to, const std::uint64_t* from, Wor
 }
 #endif
 
+class StoppableClock;
+
 /// Joins when destroyed. `body` must not throw.
 class Thread {
  public:
@@ -88,6 +101,7 @@ class Thread {
   Duration cpu_time() const;
 
  private:
+  std::shared_ptr<StoppableClock> cpu_time_;
   std::jthread thread_;
   clockid_t cpu_clock_{};
 };
@@ -95,12 +109,13 @@ class Thread {
 /// The GC workers. The caller of `run` is one of them.
 class Executor {
  public:
-  explicit Executor(unsigned workers);
+  /// Starts the threads for a team of each size.
+  explicit Executor(const std::set<unsigned>& teams);
   ~Executor();
 
-  /// Calls `task` once with each worker number and rethrows what any call threw. The calls need not
-  /// overlap, so none may wait for another.
-  void run(const std::function<void(unsigned worker)>& task);
+  /// Calls `task` once with each worker number of that team, and rethrows what any call threw. The
+  /// calls need not overlap, so none may wait for another.
+  void run(unsigned team, const std::function<void(unsigned worker)>& task);
   /// CPU time of all threads but the caller's, spinning included. Any thread may ask.
   Duration cpu_time() const;
 

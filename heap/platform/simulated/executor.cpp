@@ -74,11 +74,19 @@ class Executor::Pool {
   std::vector<Thread> helpers_;
 };
 
-Executor::Executor(unsigned workers) : pool_(std::make_unique<Pool>(workers)) {}
+Executor::Executor(const std::set<unsigned>& teams) {
+  for (const unsigned size : teams) teams_.emplace(size, std::make_unique<Pool>(size));
+}
 Executor::~Executor() = default;
 
-void Executor::run(const std::function<void(unsigned)>& task) { pool_->run(task); }
+void Executor::run(unsigned team, const std::function<void(unsigned)>& task) {
+  teams_.at(team)->run(task);
+}
 
-Duration Executor::cpu_time() const { return pool_->cpu_time(); }
+Duration Executor::cpu_time() const {
+  Duration sum{};
+  for (const auto& [size, pool] : teams_) sum += pool->cpu_time();
+  return sum;
+}
 
 }  // namespace evaclab::platform

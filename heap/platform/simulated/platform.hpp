@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -75,6 +77,7 @@ class Untimed {
   Untimed& operator=(const Untimed&) = delete;
   ~Untimed();
 };
+using ClocksStopped = Untimed;
 
 void spin_briefly(const std::function<bool()>& done);
 
@@ -103,15 +106,15 @@ class Thread {
 
 class Executor {
  public:
-  explicit Executor(unsigned workers);
+  explicit Executor(const std::set<unsigned>& teams);
   ~Executor();
 
-  void run(const std::function<void(unsigned worker)>& task);
+  void run(unsigned team, const std::function<void(unsigned worker)>& task);
   Duration cpu_time() const;
 
  private:
   class Pool;
-  std::unique_ptr<Pool> pool_;
+  std::map<unsigned, std::unique_ptr<Pool>> teams_;
 };
 
 }  // namespace evaclab::platform

@@ -49,7 +49,7 @@ BENCHMARK_CAPTURE(tree, update_refs, Phase::UpdateRefs)
 class ScatteredCache {
  public:
   explicit ScatteredCache(unsigned workers)
-      : heap({.size = 1_GiB, .gc_threads = workers}, mostly_young()) {
+      : heap({.size = 1_GiB, .parallel_gc_threads = workers}, mostly_young()) {
     const WorkloadType cache = cache_workload();
     Parameters defaults;
     for (const Parameter& parameter : cache.parameters) {

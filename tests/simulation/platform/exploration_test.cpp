@@ -148,7 +148,7 @@ TEST(SimulatedThreads, EachKeepsItsOwnExceptionsAcrossSwitches) {
 
 TEST(SimulatedThreads, ExceptionsLeaveTheExecutorAndTheMachine) {
   const auto job = [] {
-    Executor(4).run([](unsigned worker) {
+    Executor({4}).run(4, [](unsigned worker) {
       work_for(1ms);
       if (worker == 3) throw std::range_error("from a worker");
     });

@@ -90,14 +90,14 @@ TEST(SimulatedTiming, UntimedWorkLeavesNoTrace) {
   const auto digest = [](bool inspect) {
     return run_machine({.explore = true}, [&] {
       Atomic<int> counter;
-      Executor executor(3);
+      Executor executor({3});
       on_threads(3, [&](unsigned) {
         for (int i = 0; i < 1000; ++i) {
           ++counter;
           if (!inspect) continue;
           const Untimed untimed;
           const int before = counter;
-          executor.run([](unsigned) { charge(Cost::ObjectMarked, 1'000'000); });
+          executor.run(3, [](unsigned) { charge(Cost::ObjectMarked, 1'000'000); });
           EXPECT_EQ(counter, before);
         }
       });
@@ -109,10 +109,10 @@ TEST(SimulatedTiming, UntimedWorkLeavesNoTrace) {
 
 TEST(SimulatedExecutor, SharesWorkAndCountsItsHelpersTime) {
   const double taken = time_of({.cores = 4}, [] {
-    Executor executor(4);
+    Executor executor({4});
     std::vector<int> calls(4);
     for (int round = 0; round < 2; ++round) {
-      executor.run([&](unsigned worker) {
+      executor.run(4, [&](unsigned worker) {
         ++calls[worker];
         work_for(5ms);
       });

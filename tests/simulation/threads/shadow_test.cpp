@@ -19,6 +19,7 @@ class ShadowOnThreads : public ::testing::TestWithParam<std::string> {};
 TEST_P(ShadowOnThreads, AgreesWithItsMirrorUnderFaults) {
   const Json result = run_result(
       "--workload shadow --heap 1m --region-size 8k --threads 4 --gc-threads 2 --rate 0 "
+      "--parallel-gc-threads 4 "
       "--warmup 0s --ops 4000 --param collections=0.002 --verify " +
       GetParam() + kCommonFaults);
   EXPECT_EQ(result.at("metrics").at("ops.count"), 4000);

@@ -1,0 +1,1 @@
+evaclab_test(host_tests USES evaclab_platform_real evaclab_test_support)
