@@ -11,24 +11,29 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
 #include <utility>
 
+#include "harness/text/errors.hpp"
+
 namespace evaclab {
 namespace {
 
 constexpr std::size_t kOutputKept = 16384;
-constexpr int kCannotExecute = 127;
 
 [[noreturn]] void become(char* const* arguments, int output, pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(kCannotExecute);
   // In a group of its own, Ctrl-C reaches only the parent, which decides what becomes of the run.
   setpgid(0, 0);
-  dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+  // The parent's standard streams may be closed, so that these descriptors have their numbers.
   dup2(output, STDERR_FILENO);
+  fcntl(STDERR_FILENO, F_SETFD, 0);
+  if (output != STDERR_FILENO) close(output);
+  dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
   execv(arguments[0], arguments);
   std::perror(arguments[0]);
   _exit(kCannotExecute);
@@ -68,8 +73,18 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments, Duration time_lim
   std::signal(SIGCHLD, SIG_DFL);
   std::array<int, 2> ends{};
   const pid_t parent = getpid();
-  const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a run");
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw UsageError(fmt::format("cannot start a run: {} (see ulimit -n, or lower --jobs)",
+                                 std::strerror(errno)));
+  }
+  const pid_t child = fork();
+  if (child < 0) {
+    const std::string cause = errno == EAGAIN
+                                  ? "too many processes (see ulimit -u, or lower --jobs)"
+                                  : std::strerror(errno);
+    std::ranges::for_each(ends, close);
+    throw UsageError("cannot start a run: " + cause);
+  }
   if (child == 0) become(pointers.data(), ends[1], parent);
   close(ends[1]);
   id_ = child;

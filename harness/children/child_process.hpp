@@ -12,6 +12,9 @@
 
 namespace evaclab {
 
+/// The status of a child that never got as far as `main`, as the dynamic loader gives it too.
+inline constexpr int kCannotExecute = 127;
+
 struct ProcessExit {
   /// Absent if a signal ended the process.
   std::optional<int> status;
@@ -26,7 +29,7 @@ struct ProcessExit {
 /// A child process that never outlives this object, nor the thread that started it.
 class ChildProcess {
  public:
-  /// The first argument is the program's path.
+  /// The first argument is the program's path. Throws `UsageError` if the host has no room for it.
   ChildProcess(std::vector<std::string> arguments, Duration time_limit);
   ~ChildProcess();
   ChildProcess(const ChildProcess&) = delete;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -14,26 +15,30 @@ inline constexpr const char* kPlanFile = "experiment.json";
 /// Where runs leave their results: the folder of `--out`, or else a temporary one.
 class ResultFolder {
  public:
-  /// A temporary folder, removed with this object.
-  ResultFolder();
-  /// Makes the folder and saves the plan in it, or takes up the plan that is there. Throws
-  /// `UsageError` if that is another experiment's. Without a path, the folder is temporary.
-  ResultFolder(const std::optional<std::string>& path, Json& plan);
+  /// Makes the folder. Without a path it is temporary, and removed with this object. Throws
+  /// `UsageError`.
+  explicit ResultFolder(const std::optional<std::string>& path = std::nullopt);
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
   ~ResultFolder();
 
   std::string file(const std::string& name) const { return path_ / name; }
+  std::optional<Json> saved_plan() const;
+  /// Saves the plan, or takes up the one that is there, with any seeds that this one adds. Of
+  /// commands that race, one saves. Throws `UsageError` for the plan of another experiment.
+  void agree_on(Json& plan) const;
 
  private:
+  void take_up(Json saved, Json& plan) const;
+
   std::filesystem::path path_;
   bool temporary_ = true;
 };
 
-/// The result in the file, unless there is none or the run was interrupted.
+/// The result in the file, unless there is none, the file is torn or the run was interrupted.
 std::optional<Json> finished_result(const std::string& file);
 
-/// Names the first respect in which two plans are for different runs or a different question.
-std::optional<std::string> plan_difference(const Json& a, const Json& b);
+/// The same, for a file that must hold the `expected` run. Throws `UsageError` if it has another.
+std::optional<Json> kept_result(const std::string& file, const Json& expected, std::uint64_t seed);
 
 }  // namespace evaclab

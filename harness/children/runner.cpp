@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "harness/children/result_folder.hpp"
 #include "harness/documents/saved.hpp"
+#include "harness/options/build.hpp"
 #include "harness/options/host.hpp"
 #include "harness/run/interruption.hpp"
 #include "harness/text/errors.hpp"
@@ -17,10 +19,12 @@ namespace evaclab {
 namespace {
 
 constexpr Duration kTick = std::chrono::milliseconds(250);
+constexpr const char* kRebuilt =
+    "the program or a plugin was rebuilt meanwhile, and runs of two builds are never mixed";
 
 std::vector<std::string> child_command(const Config& config, const std::string& file) {
   std::vector<std::string> words = config.arguments();
-  words.insert(words.begin(), {program_path(), "run", "--json", file});
+  words.insert(words.begin(), {installed_program(), "run", "--json", file});
   return words;
 }
 
@@ -37,6 +41,7 @@ std::string how_it_ended(const ProcessExit& exit) {
 Json result_of_sudden_end(const Config& config, const ProcessExit& exit) {
   return {{"schema", 1},
           {"version", program_version()},
+          {"build", build_of(config)},
           {"command", config.command()},
           {"outcome", name_of(exit.stuck_threads ? Outcome::Hang : Outcome::Crash)},
           {"message", how_it_ended(exit) + exit.output},
@@ -47,34 +52,49 @@ Json result_of_sudden_end(const Config& config, const ProcessExit& exit) {
           {"cycles", Json::array()}};
 }
 
-Json collect_result(const Config& config, const std::string& file, const ProcessExit& exit) {
-  if (exit.status == static_cast<int>(ExitStatus::BadUsage)) {
-    throw UsageError(
-        fmt::format("this run could not be made: {}\n{}", config.command(), trimmed(exit.output)));
-  }
-  if (std::filesystem::exists(file)) {
-    Json result = load_result(file);
-    // A run that saved a good result can still crash on its way out.
-    const bool left_as_it_said =
-        exit.status == static_cast<int>(exit_status(saved_outcome(result)));
-    if (!completed(result) || left_as_it_said) return result;
-  }
-  write_whole_file(file, to_text(result_of_sudden_end(config, exit)));
-  return load_result(file);
+/// A run that saved a good result can still crash on its way out.
+bool tells_the_whole_story(const Json& result, const ProcessExit& exit) {
+  return !completed(result) || exit.status == static_cast<int>(exit_status(saved_outcome(result)));
 }
 
 }  // namespace
 
+void require_same_build(const Config& config) {
+  if (was_rebuilt(config)) throw UsageError(kRebuilt);
+}
+
+Json Runner::collect_result(const Run& run, const ProcessExit& exit) {
+  const Draft& file = run.file;
+  std::optional<Json> result;
+  if (std::filesystem::exists(file.path())) result = load_result(file.path());
+  if (result && result->value("build", "") != run.build) throw UsageError(kRebuilt);
+  if (!result) require_same_build(run.config);
+  if (exit.status == static_cast<int>(ExitStatus::BadUsage) || exit.status == kCannotExecute) {
+    throw UsageError(fmt::format("this run could not be made: {}\n{}", run.config.command(),
+                                 trimmed(exit.output)));
+  }
+  if (!result || !tells_the_whole_story(*result, exit)) {
+    write_whole_file(file.path(), to_text(result_of_sudden_end(run.config, exit)));
+    result = load_result(file.path());
+  }
+  if (!file.claim_target()) {
+    if (std::optional<Json> earlier = finished_result(file.target())) return *earlier;
+    std::filesystem::rename(file.path(), file.target());
+  }
+  (*result)[kSourceKey] = file.target();
+  return *result;
+}
+
 Runner::Run::Run(const Config& chosen, std::string result_file, OnResult callback)
     : config(chosen),
+      build(build_of(config)),
       file(std::move(result_file)),
       on_result(std::move(callback)),
-      process(child_command(config, file), config.get<Duration>("timeout")) {}
+      process(child_command(config, file.path()), config.get<Duration>("timeout")) {}
 
 void Runner::start(const Config& config, std::string file, OnResult on_result) {
   await_room(config);
   if (interruption()) return;
-  std::filesystem::remove(file);
   runs_.emplace_back(config, std::move(file), std::move(on_result));
 }
 
@@ -102,7 +122,7 @@ bool Runner::finish_one() {
       }
       // A scheduler signals the children too, and that is no crash of theirs.
       if (interruption()) break;
-      Json result = collect_result(run->config, run->file, *exit);
+      Json result = collect_result(*run, *exit);
       result["seconds"] = to_seconds(exit->elapsed);
       const OnResult on_result = std::move(run->on_result);
       runs_.erase(run);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "harness/children/child_process.hpp"
+#include "harness/children/draft.hpp"
 #include "harness/options/config.hpp"
 #include "harness/text/json.hpp"
 
@@ -21,8 +22,9 @@ class Runner {
   explicit Runner(std::function<void()> on_tick = {}) : on_tick_(std::move(on_tick)) {}
 
   /// Waits until the run can start, serving the callbacks of others meanwhile. Its result goes to
-  /// `file` and to `on_result`; a crash or a hang is a result too. After SIGINT or SIGTERM nothing
-  /// starts, and runs under way are dropped. Throws `UsageError` if a run could not be made.
+  /// `file`, unless another command puts one there first, and from there to `on_result`; a crash or
+  /// a hang is a result too. After an interruption nothing starts, and runs under way are dropped.
+  /// Throws `UsageError` if a run could not be made, or not by the build that began the command.
   void start(const Config& config, std::string file, OnResult on_result);
   /// Waits until a run like this could start.
   void await_room(const Config& config);
@@ -35,15 +37,20 @@ class Runner {
     Run(const Config& chosen, std::string result_file, OnResult callback);
 
     Config config;
-    std::string file;
+    std::string build;
+    Draft file;
     OnResult on_result;
     ChildProcess process;
   };
 
+  static Json collect_result(const Run& run, const ProcessExit& exit);
   bool has_room(const Config& config) const;
 
   std::function<void()> on_tick_;
   std::list<Run> runs_;
 };
+
+/// Throws `UsageError` if the program or a plugin is no longer the one that began the command.
+void require_same_build(const Config& config);
 
 }  // namespace evaclab

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 #include <sstream>
@@ -11,11 +12,12 @@
 namespace evaclab {
 namespace {
 
-/// XML can hold neither control characters nor bytes that are not UTF-8, even escaped.
+/// XML can hold no control character, U+FFFE, U+FFFF or byte that is not UTF-8, even escaped.
 std::string xml_safe(const std::string& text) {
   auto safe = Json::parse(to_text(text)).get<std::string>();
   const auto is_control = [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; };
   std::ranges::replace_if(safe, is_control, '?');
+  for (const char* forbidden : {"\uFFFE", "\uFFFF"}) boost::replace_all(safe, forbidden, "?");
   return safe;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/documents/publish.hpp"
 
+#include <array>
 #include <memory>
 #include <nlohmann/json.hpp>
 
@@ -39,30 +40,30 @@ void write_value(WholeFile& file, const Json& value) {
   file.write(value.is_array() ? "]" : "}");
 }
 
-void write_tables(const std::vector<Json>& documents, const Config& config) {
-  if (const auto path = config.find<std::string>("csv")) {
-    write_whole_file(*path, csv_text(documents));
-  }
-  if (const auto path = config.find<std::string>("junit")) {
-    write_whole_file(*path, junit_text(documents));
-  }
-}
+struct Table {
+  const char* option;
+  std::string (*text_of)(const std::vector<Json>& documents);
+};
+constexpr std::array kTables = {Table{"csv", csv_text}, Table{"junit", junit_text}};
 
 class TableListener : public RunListener {
  public:
-  explicit TableListener(Config config) : config_(std::move(config)) {}
-  void on_result(Json& result) override { write_tables({result}, config_); }
+  TableListener(Table table, std::string path) : table_(table), path_(std::move(path)) {}
+  void on_result(Json& result) override { write_whole_file(path_, table_.text_of({result})); }
 
  private:
-  Config config_;
+  Table table_;
+  std::string path_;
 };
 
 }  // namespace
 
 RunListeners table_listeners(const Config& config) {
   RunListeners listeners;
-  if (config.value("csv") || config.value("junit")) {
-    listeners.push_back(std::make_unique<TableListener>(config));
+  for (const Table& table : kTables) {
+    if (const auto path = config.find<std::string>(table.option)) {
+      listeners.push_back(std::make_unique<TableListener>(table, *path));
+    }
   }
   return listeners;
 }
@@ -74,13 +75,32 @@ void write_document(const std::string& path, const Json& document) {
   file.commit();
 }
 
-void publish(const std::vector<Json>& documents, const std::string& text, const Config& config) {
-  if (!writes_to_stdout(config)) write_whole_file("-", text);
-  write_tables(documents, config);
-  if (const auto path = config.find<std::string>("json")) write_document(*path, documents.front());
-  if (const auto path = config.find<std::string>("html")) {
-    write_whole_file(*path, html_page(documents.front()));
+bool try_output(const std::function<void()>& write) {
+  try {
+    write();
+    return true;
+  } catch (const UsageError& error) {
+    warn(error.what());
+    return false;
   }
+}
+
+bool publish(const std::vector<Json>& documents, const std::string& text, const Config& config) {
+  bool all_written = writes_to_stdout(config) || try_output([&] { write_whole_file("-", text); });
+  const auto output = [&](const char* option, const auto& write) {
+    const std::optional<std::string> path = config.find<std::string>(option);
+    if (path && !try_output([&] { write(*path); })) all_written = false;
+  };
+  for (const Table& table : kTables) {
+    output(table.option, [&](auto& path) { write_whole_file(path, table.text_of(documents)); });
+  }
+  output("json", [&](auto& path) { write_document(path, documents.front()); });
+  output("html", [&](auto& path) { write_whole_file(path, html_page(documents.front())); });
+  return all_written;
+}
+
+ExitStatus status_after_output(ExitStatus status, bool all_written) {
+  return status == ExitStatus::Passed && !all_written ? ExitStatus::BadUsage : status;
 }
 
 ExitStatus status_of(const Json& document) {

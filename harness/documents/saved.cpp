@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/metrics/histogram.hpp"
+#include "harness/options/build.hpp"
 #include "harness/options/host.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/strings.hpp"
@@ -50,6 +51,10 @@ Json parse_saved(const std::string& path, const std::function<void(const Json&)>
     return Json::parse(file, CycleFilter(on_cycle));
   } catch (const UsageError&) {
     throw;
+  } catch (const Json::parse_error& error) {
+    const char* flaw = !file.eof() ? "is not JSON" : error.byte > 1 ? "is cut short" : "is empty";
+    throw TornFile(fmt::format("{} {}{}", path, flaw,
+                               file.eof() ? "" : fmt::format(" (at byte {})", error.byte)));
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("{} is not an evaclab result: {}", path, error.what()));
   }
@@ -75,10 +80,11 @@ Json load_result(const std::string& path) {
   return result;
 }
 
-Json new_document(const Invocation& invocation, const Scenario& scenario) {
+Json new_document(const Invocation& invocation, const Scenario& scenario, const Config& config) {
   return {{"schema", 1},
           {"kind", name_of(invocation.command)},
           {"version", program_version()},
+          {"build", build_of(config)},
           {"command", program_name() + " " + shell_line(invocation.words)},
           {"scenario", scenario.name},
           {"description", scenario.description}};

@@ -6,8 +6,9 @@
 #include <string_view>
 
 #include "harness/metrics/catalogue.hpp"
-#include "harness/options/choices.hpp"
+#include "harness/options/config.hpp"
 #include "harness/run/outcome.hpp"
+#include "harness/text/errors.hpp"
 #include "harness/text/json.hpp"
 
 // A document is what `--json` writes. That of one run is a result.
@@ -17,6 +18,12 @@ namespace evaclab {
 /// In a result that is held in memory: the file that has its cycles.
 inline constexpr const char* kSourceKey = "source-file";
 
+/// A file that is not whole JSON, as a reboot or a full disk can leave one.
+class TornFile : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
 /// Reads a document but for its cycle records, of which there can be any number: each is shown to
 /// `on_cycle` and dropped. Throws `UsageError`.
 Json load_document(const std::string& path, const std::function<void(const Json&)>& on_cycle = {});
@@ -24,7 +31,7 @@ Json load_document(const std::string& path, const std::function<void(const Json&
 Json load_result(const std::string& path);
 
 /// The keys that the documents of compare, search and soak begin with.
-Json new_document(const Invocation& invocation, const Scenario& scenario);
+Json new_document(const Invocation& invocation, const Scenario& scenario, const Config& config);
 /// "run", "compare", "search" or "soak".
 std::string kind_of(const Json& document);
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "harness/children/plan.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/strings.hpp"
 
@@ -138,11 +139,13 @@ void describe_arms(const std::vector<Arm>& arms, Json& plan) {
       std::ranges::any_of(arms, [](const Arm& arm) { return arm.config.get<bool>("simulate"); });
   plan["varied"] = Json::array();
   for (const auto& setting : arms.front().values) plan["varied"].push_back(setting.first);
+  plan["arms"] = Json::array();
   for (const Arm& arm : arms) {
     Json values = Json::object();
     for (const auto& [name, value] : arm.values) values[name] = value;
-    plan["arms"].push_back(
-        {{"label", arm.label}, {"values", values}, {"config", arm.config.to_json()}});
+    Json entry = {{"label", arm.label}, {"values", values}};
+    entry.update(expected_of_run(arm.config));
+    plan["arms"].push_back(entry);
   }
 }
 

@@ -12,8 +12,8 @@
 #include "harness/experiments/arms.hpp"
 #include "harness/experiments/experiment.hpp"
 #include "harness/experiments/jobs.hpp"
+#include "harness/experiments/warmup.hpp"
 #include "harness/experiments/wording.hpp"
-#include "harness/metrics/histogram.hpp"
 #include "harness/run/interruption.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/files.hpp"
@@ -25,20 +25,19 @@ namespace {
 constexpr std::uint64_t kDefaultRuns = 10;
 constexpr std::uint64_t kMostRunsInAll = 10'000;
 
-std::string primary_metric(const Arm& baseline) {
-  if (const auto name = baseline.config.find<std::string>("metric"))
-    return metric_named(*name).name;
-  if (std::ranges::any_of(baseline.values, [](auto& v) { return bears_on_evacuation(v.first); })) {
-    return "failures.evacuation";
+void describe_question(const Arm& baseline, Json& plan) {
+  std::vector<std::string> metrics = {"latency.p99", "latency.p50", "latency.max"};
+  if (const auto name = baseline.config.find<std::string>("metric")) {
+    metrics = {metric_named(*name).name};
+  } else if (std::ranges::any_of(baseline.values,
+                                 [](auto& value) { return bears_on_evacuation(value.first); })) {
+    metrics = {"failures.evacuation", "cycles.degenerated", "gc.cpu"};
+  } else if (baseline.config.get<double>("rate") == 0) {
+    metrics = {"ops.per-second"};
   }
-  const Config& config = baseline.config;
-  const auto rate = config.get<double>("rate");
-  if (rate == 0) return "ops.per-second";
-  const std::optional<Duration> duration = config.find<Duration>("duration");
-  const double requests = duration ? rate * to_seconds(*duration)
-                                   : static_cast<double>(config.get<std::uint64_t>("ops"));
-  if (percentile_is_meaningful(99, requests)) return "latency.p99";
-  return percentile_is_meaningful(50, requests) ? "latency.p50" : "latency.max";
+  plan["metric"] = metrics.front();
+  if (metrics.size() > 1) plan["metric-candidates"] = metrics;
+  plan["margin"] = baseline.config.get<double>("margin") / 100;
 }
 
 Json comparison_plan(Json plan, const std::vector<Arm>& arms) {
@@ -54,8 +53,7 @@ Json comparison_plan(Json plan, const std::vector<Arm>& arms) {
   if (config.find<std::uint64_t>("block") > runs) {
     throw UsageError(fmt::format("--block must be from 1 to {}, the number of runs", runs));
   }
-  plan["metric"] = primary_metric(arms.front());
-  plan["margin"] = config.get<double>("margin") / 100;
+  describe_question(arms.front(), plan);
   for (std::uint64_t run = 0; run < runs; ++run) plan["seeds"].push_back(seed_of_run(config, run));
   describe_arms(arms, plan);
   return plan;
@@ -110,35 +108,43 @@ ExitStatus finish_block(const Experiment& experiment, std::uint64_t seed) {
     text += fmt::format("{}, seed {}: {}\n", experiment.label(arm), seed, name_of(outcome));
     worst = worse_of(worst, outcome);
   }
-  write_whole_file("-", text);
-  return interruption().value_or(exit_status(worst));
+  const bool written = try_output([&] { write_whole_file("-", text); });
+  return status_after_output(interruption().value_or(exit_status(worst)), written);
 }
 
 }  // namespace
 
 ExitStatus compare_command(const Invocation& invocation) {
   const Scenario scenario = invocation.scenario();
-  const std::vector<Arm> arms = arms_of(scenario.choices);
-  const Config& config = arms.front().config;
-  Json plan = comparison_plan(new_document(invocation, scenario), arms);
-  const ResultFolder folder(results_folder_of(config), plan);
+  std::vector<Arm> arms = arms_of(scenario.choices);
+  const Config config = arms.front().config;
+  Json plan = comparison_plan(new_document(invocation, scenario, config), arms);
+  const std::size_t runs = plan["seeds"].size();
   const std::optional<std::uint64_t> block = config.find<std::uint64_t>("block");
+  catch_interruptions();
+  const ResultFolder folder(results_folder_of(config));
   if (const auto warning = too_few_runs_warning(plan); warning && !block) warn(*warning);
-  if (config.get<bool>("emit-jobs")) return emit_jobs(arms, plan["seeds"].size());
+  if (!settle_plan(plan, arms, folder)) return interruption().value();
+  if (plan["seeds"].size() > runs && !block) {
+    throw UsageError(fmt::format("{} has {} runs of each arm: --runs can add runs, but drop none",
+                                 *results_folder_of(config), plan["seeds"].size()));
+  }
+  if (config.get<bool>("emit-jobs")) return emit_jobs(arms, runs);
 
   Experiment experiment(plan);
   if (block) experiment.plan["seeds"] = Json::array({plan["seeds"][*block - 1]});
-  catch_interruptions();
   // The folder is the only record, so a resumed, a merged and a straight experiment cannot differ.
   experiment.gather(folder.file(""));
-  make_runs(runs_to_make(experiment), arms, folder);
+  interrupt_on_error([&] { make_runs(runs_to_make(experiment), arms, folder); });
   experiment.gather(folder.file(""));
+  const bool has_nothing = std::ranges::all_of(experiment.runs, std::ranges::empty);
+  if (has_nothing && interruption() == ExitStatus::BadUsage) return ExitStatus::BadUsage;
   if (block) return finish_block(experiment, experiment.seeds().front());
 
   Json document = comparison_document(experiment);
   if (config.get<bool>("fail-on-worse")) apply_regression_gate(document);
-  publish({document}, comparison_text(document), config);
-  return status_of(document);
+  const bool written = publish({document}, comparison_text(document), config);
+  return status_after_output(status_of(document), written);
 }
 
 }  // namespace evaclab

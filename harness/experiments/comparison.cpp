@@ -6,6 +6,7 @@
 #include "harness/experiments/tabled_metrics.hpp"
 #include "harness/experiments/wording.hpp"
 #include "harness/statistics/effect.hpp"
+#include "harness/statistics/metric_choice.hpp"
 #include "harness/statistics/summary.hpp"
 
 namespace evaclab {
@@ -51,10 +52,62 @@ Json summary_of_arm(const RunsBySeed& runs) {
   return summary;
 }
 
+/// An idle collector uses a little CPU too, which says nothing about collecting.
+bool has_event(const Json& run, const std::string& metric) {
+  return sample_of(run, metric).value_or(0) != 0 &&
+         (!metric.starts_with("gc.cpu") || metric_of(run, "pause.count") != 0);
+}
+
+Events pooled_events(const Experiment& experiment, const std::string& metric) {
+  Events events;
+  for (const std::uint64_t seed : experiment.seeds()) {
+    std::size_t runs = 0;
+    bool all_measured = true;
+    bool any_event = false;
+    for (const RunsBySeed& arm : experiment.runs) {
+      if (!arm.contains(seed) || !completed(arm.at(seed))) continue;
+      ++runs;
+      all_measured = all_measured && sample_of(arm.at(seed), metric);
+      any_event = any_event || has_event(arm.at(seed), metric);
+    }
+    if (runs < 2) continue;
+    ++events.seeds;
+    if (all_measured && any_event) ++events.eventful;
+  }
+  return events;
+}
+
+/// Sets `metric`, and lists the candidates before it in `passed-over`.
+void choose_metric(const Experiment& experiment, Json& document) {
+  const std::vector<std::string> names = document["metric-candidates"];
+  std::vector<Events> events(names.size());
+  std::ranges::transform(names, events.begin(),
+                         [&](const auto& name) { return pooled_events(experiment, name); });
+  const std::size_t chosen = first_with_enough_events(events, experiment.runs.size() - 1);
+  document["metric"] = names.at(chosen);
+  document["passed-over"] = Json::array();
+  for (std::size_t i = 0; i < chosen; ++i) {
+    document["passed-over"].push_back(
+        {{"metric", names[i]}, {"seeds", events[i].seeds}, {"eventful", events[i].eventful}});
+  }
+}
+
 struct Contrast {
+  bool has_too_few_events() const { return eventful < std::min(pairs, fewest_useful_pairs(1)); }
+
+  /// No events is no evidence, not even that the arms are alike.
+  void judge_within(double margin) {
+    verdict = judge(effect, metric->better, margin);
+    if (verdict == Verdict::Equivalent && has_too_few_events()) verdict = Verdict::Inconclusive;
+  }
+
   std::size_t arm = 0;
   const Metric* metric = nullptr;
   std::size_t pairs = 0;
+  /// The pairs with an event in either run, in the baseline's, and in the arm's.
+  std::size_t eventful = 0;
+  std::size_t eventful_in_baseline = 0;
+  std::size_t eventful_in_arm = 0;
   /// Without pairs, nothing is known.
   Effect effect{.size = unbounded(NAN)};
   Verdict verdict = Verdict::Inconclusive;
@@ -69,7 +122,16 @@ Contrast contrast_of(const Experiment& experiment, std::size_t arm, const Metric
   if (pairs.empty()) return contrast;
   const Scale scale = metric.unit == Unit::Count ? Scale::Difference : Scale::Ratio;
   contrast.effect = measure_effect(pairs, scale);
-  contrast.verdict = judge(contrast.effect, metric.better, experiment.plan.at("margin"));
+  const auto event_in = [&](const Json& run) -> std::optional<double> {
+    if (!sample_of(run, metric.name)) return std::nullopt;
+    return has_event(run, metric.name) ? 1 : 0;
+  };
+  for (const Pair& events : pairs_of(experiment.runs.front(), experiment.runs[arm], event_in)) {
+    if (events.baseline + events.arm > 0) ++contrast.eventful;
+    if (events.baseline > 0) ++contrast.eventful_in_baseline;
+    if (events.arm > 0) ++contrast.eventful_in_arm;
+  }
+  contrast.judge_within(experiment.plan.at("margin"));
   return contrast;
 }
 
@@ -101,7 +163,7 @@ std::vector<Contrast> primary_contrasts(const Experiment& experiment, const Metr
   p_values = holm_adjusted(p_values);
   for (Contrast& contrast : contrasts) {
     contrast.effect.p = p_values[contrast.arm - 1];
-    contrast.verdict = judge(contrast.effect, metric.better, experiment.plan.at("margin"));
+    contrast.judge_within(experiment.plan.at("margin"));
     weigh_failed_runs(experiment, contrast);
   }
   return contrasts;
@@ -126,7 +188,18 @@ Json comparisons_of(const Experiment& experiment, const Metric& primary) {
                   {"verdict", name_of(contrast.verdict)},
                   {"p", contrast.effect.p}};
     add_estimate(entry, "estimate", contrast.effect.size);
-    if (contrast.pairs == 0) entry["estimate"] = nullptr;
+    if (contrast.pairs == 0) {
+      entry["estimate"] = nullptr;
+    } else {
+      entry["means"] = {{"baseline", contrast.effect.baseline_mean},
+                        {"arm", contrast.effect.arm_mean}};
+      entry["eventful"] = {{"baseline", contrast.eventful_in_baseline},
+                           {"arm", contrast.eventful_in_arm},
+                           {"either", contrast.eventful}};
+    }
+    if (contrast.verdict == Verdict::Inconclusive && contrast.has_too_few_events()) {
+      entry["too-few-events"] = true;
+    }
     if (contrast.decided_by_failed_runs) entry["decided-by-failed-runs"] = true;
     comparisons.push_back(entry);
   }
@@ -172,6 +245,9 @@ Json comparison_document(const Experiment& experiment) {
     entry["outcomes"] = outcomes;
     entry["summary"] = summary_of_arm(experiment.runs[arm]);
     entry["runs"] = std::move(runs);
+  }
+  if (document.contains("metric-candidates") && !document.contains("planned-metric")) {
+    choose_metric(experiment, document);
   }
   const Metric& primary = metric_named(document.at("metric").get<std::string>());
   document["outcome"] = name_of(missing.empty() ? worst : Outcome::Interrupted);

@@ -14,19 +14,18 @@ namespace {
 
 using TextRows = std::vector<std::vector<std::string>>;
 
-/// "3 [1, 5] in 8/10": the median, its interval, and for a count the runs that had any.
-std::string summary_cell(const Json& arm, const Metric& metric) {
-  if (!arm["summary"].contains(metric.name)) return "-";
-  const Json& summary = arm["summary"][metric.name];
-  const auto text = [&](const char* key) { return format_value(metric.unit, summary[key]); };
-  std::string cell = text("median");
-  if (summary["low"] != summary["high"])
-    cell += fmt::format(" [{}, {}]", text("low"), text("high"));
-  if (const double share = summary.value("share", 0.0); share > 0 && share < 1) {
-    const double runs = summary["runs"];
-    cell += fmt::format(" in {:.0f}/{:.0f}", share * runs, runs);
+/// "3.2 in 8/10": the mean, and for a count the runs that had any. Without pairs there is no
+/// change to agree with, and the arm's own runs give the mean.
+std::string mean_cell(const Json* comparison, const char* side, const Json& arm,
+                      const Metric& metric) {
+  if (comparison == nullptr || comparison->at("pairs") == 0) {
+    if (!arm["summary"].contains(metric.name)) return "-";
+    return format_value(metric.unit, arm["summary"][metric.name]["mean"]);
   }
-  return cell;
+  const std::size_t eventful = comparison->at("eventful")[side];
+  const std::size_t pairs = comparison->at("pairs");
+  const bool in_some = metric.unit == Unit::Count && eventful > 0 && eventful < pairs;
+  return mean_text(*comparison, side) + (in_some ? fmt::format(" in {}/{}", eventful, pairs) : "");
 }
 
 std::string change_cell(const Json* comparison) {
@@ -38,17 +37,20 @@ std::string change_cell(const Json* comparison) {
 }
 
 std::string verdict_cell(const Json* comparison) {
-  return comparison == nullptr ? "" : comparison->at("verdict").get<std::string>();
+  if (comparison == nullptr) return "";
+  return comparison->at("verdict").get<std::string>() +
+         (comparison->contains("too-few-events") ? " (too rare)" : "");
 }
 
 std::string overview_table(const Json& document) {
   const Metric& metric = metric_named(document["metric"].get<std::string>());
-  TextRows rows = {{"", metric.name, "change", "p (Holm)", "verdict"}};
-  for (const Json& arm : document["arms"]) {
-    const Json* comparison = find_comparison(document, arm, metric.name);
-    rows.push_back({arm["label"], summary_cell(arm, metric), change_cell(comparison),
-                    comparison ? p_text(*comparison) : "-",
-                    comparison ? verdict_cell(comparison) : "baseline"});
+  const Json& arms = document["arms"];
+  TextRows rows = {{metric.name, arms[0]["label"], "this arm", "change", "p (Holm)", "verdict"}};
+  for (auto arm = arms.begin() + 1; arm != arms.end(); ++arm) {
+    const Json* comparison = find_comparison(document, *arm, metric.name);
+    rows.push_back({arm->at("label"), mean_cell(comparison, "baseline", arms[0], metric),
+                    mean_cell(comparison, "arm", *arm, metric), change_cell(comparison),
+                    p_text(*comparison), verdict_cell(comparison)});
   }
   return columns(rows);
 }
@@ -59,8 +61,10 @@ std::string arm_table(const Json& document, const Json& arm) {
   for (const std::string name : document["shown"]) {
     const Metric& metric = metric_named(name);
     const Json* comparison = find_comparison(document, arm, name);
-    rows.push_back({document["metric"] == name ? name + " *" : name, summary_cell(baseline, metric),
-                    summary_cell(arm, metric), change_cell(comparison), verdict_cell(comparison)});
+    rows.push_back({document["metric"] == name ? name + " *" : name,
+                    mean_cell(comparison, "baseline", baseline, metric),
+                    mean_cell(comparison, "arm", arm, metric), change_cell(comparison),
+                    verdict_cell(comparison)});
   }
   return columns(rows);
 }
@@ -117,6 +121,11 @@ std::string change_text(const Json& comparison, const char* key) {
   return (change < 0 ? "-" : "+") + format_value(metric.unit, std::abs(change));
 }
 
+std::string mean_text(const Json& comparison, const char* side) {
+  return format_value(metric_named(comparison["metric"].get<std::string>()).unit,
+                      comparison["means"][side]);
+}
+
 std::string p_text(const Json& comparison) {
   return fmt::format("{:.2g}", comparison["p"].get<double>());
 }
@@ -126,7 +135,8 @@ std::string comparison_text(const Json& document) {
   std::string text = opening_text(document) + "\n";
   if (arms.size() > 2) text += overview_table(document) + "\n";
   for (std::size_t arm = 1; arm < arms.size(); ++arm) text += arm_table(document, arms[arm]) + "\n";
-  text += wrapped(fmt::format("Medians of {} runs and mean paired changes, with 95% intervals. "
+  text += wrapped(fmt::format("Means over up to {} pairs of runs, geometric where the change is a "
+                              "ratio, and the change between them with its 95% interval. "
                               "* decides the verdict; the other metrics are exploratory.",
                               document["seeds"].size()),
                   0);

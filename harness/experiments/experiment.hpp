@@ -17,9 +17,11 @@ struct Experiment {
 
   /// The file in which a run is kept.
   static std::string file_name(std::size_t arm, std::uint64_t seed);
-  /// Adds the runs that the folder has.
+  /// Adds the runs that the folder has. Throws `UsageError` for a file that holds another run.
   void gather(const std::string& folder);
-  /// Adds the seeds and runs of another part of the same experiment.
+  void gather(const std::string& folder, std::size_t arm, std::uint64_t seed);
+  /// Adds the seeds and runs of another part of the same experiment. Throws `UsageError` if the two
+  /// have different runs of one arm and seed.
   void merge(Experiment other);
 
   std::vector<std::uint64_t> seeds() const { return plan.at("seeds"); }

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
-#include "harness/options/host.hpp"
+#include "harness/options/build.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/files.hpp"
 #include "harness/text/strings.hpp"
@@ -26,7 +27,7 @@ bool is_idle_throughout(const Option& option, const std::vector<Arm>& arms) {
 
 std::vector<std::string> words_of_every_job(const std::vector<Arm>& arms) {
   const Arm& baseline = arms.front();
-  std::vector<std::string> words = {program_path(), "compare"};
+  std::vector<std::string> words = {installed_program(), "compare"};
   for (const auto& [name, choices] : baseline.config.choices().options) {
     const Option& option = *find_option(name);
     if (name == "emit-jobs" || name == "out" || name == "fail-on-worse" ||
@@ -46,6 +47,14 @@ std::vector<std::string> words_of_every_job(const std::vector<Arm>& arms) {
   }
   append_argument(words, *find_option("out"), results_folder_of(baseline.config).value());
   return words;
+}
+
+/// A scheduler takes a line for a job, and the POSIX shell has no escape for a newline.
+std::string on_one_line(std::string command) {
+  if (command.find('\n') == std::string::npos) return command;
+  boost::replace_all(command, "\\", "\\\\");
+  boost::replace_all(command, "\n", "\\n");
+  return fmt::format("eval \"$({})\"", shell_line({"printf", "%b", command}));
 }
 
 }  // namespace
@@ -68,7 +77,7 @@ ExitStatus emit_jobs(const std::vector<Arm>& arms, std::size_t blocks) {
   const std::string common = shell_line(words_of_every_job(arms));
   std::string text;
   for (std::size_t block = 1; block <= blocks; ++block) {
-    text += fmt::format("{} --block {}\n", common, block);
+    text += on_one_line(fmt::format("{} --block {}", common, block)) + "\n";
   }
   write_whole_file("-", text);
   return ExitStatus::Passed;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "harness/children/plan.hpp"
 #include "harness/children/result_folder.hpp"
 #include "harness/commands/commands.hpp"
 #include "harness/documents/publish.hpp"
@@ -34,23 +35,38 @@ std::vector<fs::path> documents_in(const fs::path& folder) {
   return found;
 }
 
+Json search_in(const fs::path& folder, const Json& plan) {
+  const auto refusal = [&](const std::string& why) {
+    return UsageError(
+        fmt::format("{}; resume the search with: {}", why, plan.value("command", "")));
+  };
+  const std::string file = folder / kSearchFile;
+  if (!fs::exists(file)) throw refusal("the search in " + folder.string() + " has not ended");
+  try {
+    Json search = load_document(file);
+    if (const auto difference = plan_difference(plan, search)) {
+      throw refusal(fmt::format("{} belongs to another experiment ({})", file, *difference));
+    }
+    return search;
+  } catch (const TornFile& torn) {
+    throw refusal(torn.what());
+  }
+}
+
 /// What the operands hold: the parts of one comparison merged, and the rest as saved.
 class SavedResults {
  public:
   void add(const fs::path& path, bool alone) {
+    if (!alone && add_to_its_comparison(path)) return;
     const fs::path folder = path.parent_path();
     Json document = load_document(path);
     if (path.filename() == kPlanFile && kind_of(document) == "search") {
-      if (!fs::exists(folder / kSearchFile)) {
-        throw UsageError(fmt::format("the search in {} has not ended; resume it with: {}",
-                                     folder.string(), document.value("command", "")));
-      }
-      documents_.push_back(load_document(folder / kSearchFile));
+      documents_.push_back(search_in(folder, document));
     } else if (kind_of(document) == "compare") {
       Experiment part(std::move(document));
       if (path.filename() == kPlanFile) part.gather(folder);
       merge(std::move(part), path);
-    } else if (alone || !add_to_its_comparison(path)) {
+    } else {
       if (kind_of(document) == "run") {
         document.erase("cycles");
         document[kSourceKey] = path;
@@ -68,8 +84,11 @@ class SavedResults {
     }
     Json& plan = comparison_->plan;
     plan.erase("regression");
-    if (const auto name = config.find<std::string>("metric"); name && plan.at("metric") != *name) {
-      plan.emplace("planned-metric", Json(plan["metric"]));
+    if (const auto name = config.find<std::string>("metric")) {
+      const Json planned =
+          plan.value("planned-metric", comparison_document(*comparison_).at("metric"));
+      plan.erase("planned-metric");
+      if (planned != *name) plan["planned-metric"] = planned;
       plan["metric"] = metric_named(*name).name;
     }
     documents_.insert(documents_.begin(), comparison_document(*comparison_));
@@ -80,14 +99,16 @@ class SavedResults {
  private:
   bool add_to_its_comparison(const fs::path& path) {
     const fs::path plan = path.parent_path() / kPlanFile;
-    if (!fs::exists(plan)) return false;
+    if (!path.filename().string().starts_with("arm-") || !fs::exists(path) || !fs::exists(plan)) {
+      return false;
+    }
     Json document = load_document(plan);
     if (kind_of(document) != "compare") return false;
     Experiment part(std::move(document));
     for (std::size_t arm = 0; arm < part.runs.size(); ++arm) {
       for (const std::uint64_t seed : part.seeds()) {
         if (path.filename() != Experiment::file_name(arm, seed)) continue;
-        if (auto result = finished_result(path)) part.runs[arm].emplace(seed, std::move(*result));
+        part.gather(path.parent_path(), arm, seed);
         merge(std::move(part), path);
         return true;
       }
@@ -103,7 +124,8 @@ class SavedResults {
       throw UsageError(fmt::format("{} and {} belong to different experiments ({})",
                                    first_part_.string(), path.string(), *difference));
     } else {
-      comparison_->merge(std::move(part));
+      blaming(fmt::format("{} does not go with {}", path.string(), first_part_.string()),
+              [&] { comparison_->merge(std::move(part)); });
     }
   }
 
@@ -144,12 +166,15 @@ ExitStatus report_on(const std::vector<std::string>& operands, const Config& con
   }
   std::vector<std::string> texts(documents.size());
   std::ranges::transform(documents, texts.begin(), text_of_document);
-  publish(documents, joined(texts, "\n"), config);
+  const bool written = publish(documents, joined(texts, "\n"), config);
 
   // Showing a failure is no failure, unless this is the gate.
-  if (!config.get<bool>("fail-on-worse")) return ExitStatus::Passed;
-  return documents.front()["missing"].empty() ? status_of(documents.front())
-                                              : ExitStatus::LimitBroken;
+  ExitStatus status = ExitStatus::Passed;
+  if (config.get<bool>("fail-on-worse")) {
+    const Json& comparison = documents.front();
+    status = comparison["missing"].empty() ? status_of(comparison) : ExitStatus::LimitBroken;
+  }
+  return status_after_output(status, written);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "harness/documents/saved.hpp"
 #include "harness/experiments/tabled_metrics.hpp"
+#include "harness/experiments/warmup.hpp"
 #include "harness/experiments/wording.hpp"
 #include "harness/statistics/sign_flip.hpp"
 #include "harness/text/strings.hpp"
@@ -29,10 +30,13 @@ const Json& primary_of(const Json& document, const Json& arm) {
   return *find_comparison(document, arm, document.at("metric"));
 }
 
-/// Counts are often zero in most runs, so they are given by their mean.
-std::string typical_text(const Json& arm, const Metric& metric) {
-  const Json& summary = arm["summary"][metric.name];
-  return format_value(metric.unit, summary[metric.unit == Unit::Count ? "mean" : "median"]);
+std::string rarity_text(const Json& comparison) {
+  const std::size_t eventful = comparison["eventful"]["either"];
+  const std::string metric = comparison["metric"];
+  return fmt::format(
+      "{} of the {} pairs of runs had any {}, and a verdict needs {} that do",
+      eventful == 0 ? "none" : fmt::format("only {}", eventful), to_text(comparison["pairs"]),
+      metric.starts_with("gc.cpu") ? "collection" : title_of(metric), fewest_useful_pairs(1));
 }
 
 std::string evidence_text(const Json& document, const Json& arm) {
@@ -42,13 +46,14 @@ std::string evidence_text(const Json& document, const Json& arm) {
     return fmt::format("judged by the runs that failed (p = {})", p_text(comparison));
   }
   if (comparison["pairs"] == 0) return "no pair of runs has enough samples of " + metric.name;
+  if (comparison.contains("too-few-events")) return rarity_text(comparison);
   const std::string interval =
       comparison["low"].is_null()
           ? "too few runs for an interval"
           : fmt::format("95% interval {} to {}", change_text(comparison, "low"),
                         change_text(comparison, "high"));
   return fmt::format("{} {} against {}{} ({}, {}, p = {})", title_of(metric.name),
-                     typical_text(arm, metric), typical_text(document["arms"][0], metric),
+                     mean_text(comparison, "arm"), mean_text(comparison, "baseline"),
                      metric.unit == Unit::Count ? " a run" : "",
                      change_text(comparison, "estimate"), interval, p_text(comparison));
 }
@@ -96,7 +101,7 @@ std::string sweep_sentences(const Json& document) {
   const auto merit = [&](const Json& arm) {
     const Json& estimate = primary_of(document, arm)["estimate"];
     if (estimate.is_null() || primary_of(document, arm)["verdict"] != "better") return -HUGE_VAL;
-    return arm["summary"][metric.name]["mean"].get<double>() *
+    return primary_of(document, arm)["means"]["arm"].get<double>() *
            (metric.better == Better::Higher ? 1 : -1);
   };
   std::map<std::string, unsigned> tally;
@@ -144,13 +149,40 @@ std::string exercise_sentence(const Json& document) {
            "--heap, a higher --rate or a longer --duration.";
   }
   const auto varied = document["varied"].get<std::vector<std::string>>();
+  const bool none_refused = never_happened(document, {"failures.promotion"});
   if (std::ranges::none_of(varied, bears_on_evacuation) ||
-      !never_happened(document,
-                      {"failures.evacuation", "failures.promotion", "cycles.budget-limited"})) {
+      !never_happened(document, {"failures.evacuation"}) ||
+      (std::ranges::count(varied, "promo-evac-waste") > 0 && !none_refused)) {
     return "";
   }
-  return "No arm failed a copy or met its budget, so the runs did not exercise this setting: "
-         "tighten them with a smaller --heap or --evac-reserve, or more live data.";
+  const bool idle = none_refused && never_happened(document, {"cycles.budget-limited"});
+  return fmt::format(
+      "No copy was at risk on this load: none failed in any arm{}. Copies fail when objects pack "
+      "badly into a tight reserve: `evaclab compare evac-waste` is such a load, and a smaller "
+      "--heap or --evac-reserve, or more live data, tightens this one.",
+      idle ? " and no budget was met, so the runs did not exercise this setting"
+           : ", so the runs show what this setting costs but not what it prevents");
+}
+
+std::string choice_note(const Json& document) {
+  std::vector<std::string> rare;
+  for (const Json& candidate : document["passed-over"]) {
+    rare.push_back(fmt::format("{} ({} of {} seeds)", candidate["metric"].get<std::string>(),
+                               to_text(candidate["eventful"]), to_text(candidate["seeds"])));
+  }
+  return fmt::format("{} decides, since there was too little to test of {}. --metric chooses.",
+                     document["metric"].get<std::string>(), joined(rare, " and "));
+}
+
+/// Each look at the results is another chance of a false alarm, and the chances at worst add up.
+std::string raised_runs_note(const Json& document) {
+  const auto looks = static_cast<double>(document["earlier-runs"].size() + 1);
+  return fmt::format(
+      "--runs was raised from {} to {} when there were results. p assumes a number fixed in "
+      "advance: if those results led to more runs, false alarms can reach {:g}% instead of 5%, and "
+      "only a p of at most {:.2g} keeps them at 5%.",
+      to_text(document["earlier-runs"].at(0)), document["seeds"].size(),
+      std::min(100.0, 100 * kSignificance * looks), kSignificance / looks);
 }
 
 std::string missing_note(const Json& document) {
@@ -199,7 +231,11 @@ std::vector<std::string> comparison_notes(const Json& document) {
   if (document.contains("planned-metric")) {
     notes.push_back(fmt::format("The plan named {}; a metric chosen afterwards is exploratory.",
                                 document["planned-metric"].get<std::string>()));
+  } else if (!document.value("passed-over", Json()).empty()) {
+    notes.push_back(choice_note(document));
   }
+  if (document.contains("earlier-runs")) notes.push_back(raised_runs_note(document));
+  if (const auto note = warmup_note(document)) notes.push_back(*note);
   if (rates_differ_unasked(document)) {
     notes.emplace_back(
         "What is varied changes the workload's default rate. --rate makes it equal.");

@@ -30,6 +30,8 @@ bool bears_on_evacuation(std::string_view option);
 const Json* find_comparison(const Json& document, const Json& arm, const std::string& metric);
 /// The comparison's "estimate", "low" or "high": "+12%", "x3.1", "-2.5".
 std::string change_text(const Json& comparison, const char* key);
+/// The mean of the "baseline" or the "arm" that the change is made of.
+std::string mean_text(const Json& comparison, const char* side);
 std::string p_text(const Json& comparison);
 
 }  // namespace evaclab

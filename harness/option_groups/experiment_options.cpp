@@ -46,9 +46,10 @@ std::vector<Option> comparing_options() {
       steering({Compare, Report},
                {.name = "metric",
                 .placeholder = "NAME",
-                .help = "The metric that decides the verdict. Without it: failures.evacuation if "
-                        "an evacuation option is varied, ops.per-second in a closed loop, else "
-                        "latency.p99 if there are enough requests.",
+                .help = "The metric that decides the verdict. Without it, the first with enough "
+                        "events of: failures.evacuation, cycles.degenerated and gc.cpu if an "
+                        "evacuation option is varied; ops.per-second in a closed loop; else "
+                        "latency.p99, p50 and max.",
                 .check_text = metric_named}),
       steering({Compare}, {.name = "margin",
                            .placeholder = "PERCENT",
@@ -74,9 +75,11 @@ std::vector<Option> scheduling_options() {
       steering({Compare, Search},
                {.name = "out",
                 .placeholder = "DIR",
-                .help = "Keep each run's result here as it ends. The same command resumes."}),
+                .help = "Keep each run's result here as it ends. The same command resumes, and "
+                        "a higher --runs adds runs."}),
       steering_flag({Compare}, "emit-jobs",
-                    "Run nothing; print a command for each block of paired runs, for a scheduler."),
+                    "Measure nothing; print a command for each block of paired runs, for a "
+                    "scheduler."),
       steering({Compare}, {.name = "block",
                            .placeholder = "N",
                            .domain = Domain::count(1, 1000),

@@ -4,6 +4,7 @@
 #include <deque>
 #include <numeric>
 
+#include "harness/children/plan.hpp"
 #include "harness/children/progress.hpp"
 #include "harness/children/result_folder.hpp"
 #include "harness/children/runner.hpp"
@@ -11,6 +12,7 @@
 #include "harness/documents/publish.hpp"
 #include "harness/documents/saved.hpp"
 #include "harness/experiments/arms.hpp"
+#include "harness/experiments/warmup.hpp"
 #include "harness/run/interruption.hpp"
 #include "harness/search/arm_search.hpp"
 #include "harness/search/search_text.hpp"
@@ -34,7 +36,8 @@ Json search_plan(Json plan, const std::vector<Arm>& arms) {
 }
 
 /// The arms take turns, so that a machine that slows down favours none of them.
-void make_trials(std::vector<ArmSearch>& searches, const ResultFolder& folder, const Json& plan) {
+void make_trials(std::vector<ArmSearch>& searches, const std::vector<Arm>& arms,
+                 const ResultFolder& folder, const Json& plan) {
   const Progress progress;
   std::string status;
   Runner runner([&] { Progress::show(status); });
@@ -52,13 +55,15 @@ void make_trials(std::vector<ArmSearch>& searches, const ResultFolder& folder, c
     };
     const std::optional<Config> config = searches[arm].config_of(*trial);
     if (!config) {
+      // A plugin that is being replaced is no reason to take this value for impossible.
+      require_same_build(arms[arm].config);
       record(nullptr);
       continue;
     }
-    const std::string file = folder.file(fmt::format("arm-{}-{}-{}-seed-{}.json", arm + 1,
-                                                     plan["find"].get<std::string>(), trial->value,
-                                                     config->get<std::uint64_t>("seed")));
-    if (std::optional<Json> kept = finished_result(file)) {
+    const auto seed = config->get<std::uint64_t>("seed");
+    const std::string file = folder.file(fmt::format(
+        "arm-{}-{}-{}-seed-{}.json", arm + 1, plan["find"].get<std::string>(), trial->value, seed));
+    if (std::optional<Json> kept = kept_result(file, expected_of_run(*config), seed)) {
       record(std::move(*kept));
       continue;
     }
@@ -91,6 +96,7 @@ Json search_document(Json document, const std::vector<ArmSearch>& searches) {
   document["verdict"] = search_verdict(document);
   document["notes"] = Json::array();
   if (interruption()) document["notes"].push_back("Interrupted: the answer is provisional.");
+  if (const auto note = warmup_note(document)) document["notes"].push_back(*note);
   if (document["simulated"] == true) document["notes"].push_back("Times are simulated.");
   return document;
 }
@@ -99,20 +105,25 @@ Json search_document(Json document, const std::vector<ArmSearch>& searches) {
 
 ExitStatus search_command(const Invocation& invocation) {
   const Scenario scenario = invocation.scenario();
-  const std::vector<Arm> arms = arms_of(scenario.choices);
-  const Config& config = arms.front().config;
-  Json plan = search_plan(new_document(invocation, scenario), arms);
-  const ResultFolder folder(config.find<std::string>("out"), plan);
+  std::vector<Arm> arms = arms_of(scenario.choices);
+  const Config config = arms.front().config;
+  Json plan = search_plan(new_document(invocation, scenario, config), arms);
+  catch_interruptions();
+  const ResultFolder folder(config.find<std::string>("out"));
+  if (!settle_plan(plan, arms, folder)) return interruption().value();
   std::vector<ArmSearch> searches;
   searches.reserve(arms.size());
   for (const Arm& arm : arms) searches.emplace_back(arm.config, config);
 
-  catch_interruptions();
-  make_trials(searches, folder, plan);
+  interrupt_on_error([&] { make_trials(searches, arms, folder, plan); });
   const Json document = search_document(plan, searches);
-  if (config.given("out")) write_document(folder.file(kSearchFile), document);
-  publish({document}, search_text(document), config);
-  return status_of(document);
+  const bool failed = interruption() == ExitStatus::BadUsage;
+  // With `--out`, the trials are safe, and an earlier answer is better than part of one.
+  if (failed && (document["trials"].empty() || config.given("out"))) return ExitStatus::BadUsage;
+  const bool kept = !config.given("out") ||
+                    try_output([&] { write_document(folder.file(kSearchFile), document); });
+  const bool written = publish({document}, search_text(document), config);
+  return status_after_output(status_of(document), kept && written);
 }
 
 }  // namespace evaclab

@@ -14,6 +14,7 @@ using std::chrono::milliseconds;
 /// Each round of this many cases has one leak hunt and one steady case.
 constexpr std::uint64_t kCasesInARound = 48;
 constexpr Duration kShortestCase = milliseconds(500);
+constexpr Duration kWarmup = std::chrono::seconds(1);
 /// How much shorter a simulated case is than a real one, to take about as long.
 constexpr int kSimulationSlowdown = 8;
 
@@ -64,7 +65,8 @@ CaseSource::CaseSource(Scenario scenario, Duration share)
 std::optional<Config> CaseSource::next(Duration left) {
   if (made_ > 0 && left < kShortestCase) return std::nullopt;
   Config config = make_case(made_, made_ == 0 ? share_ : left);
-  const bool overruns = !config.get<bool>("simulate") && config.find<Duration>("duration") > left;
+  const bool overruns = !config.get<bool>("simulate") &&
+                        config.find<Duration>("duration") > left - config.get<Duration>("warmup");
   if (made_ > 0 && overruns) return std::nullopt;
   ++made_;
   return config;
@@ -86,12 +88,16 @@ Config CaseSource::make_case(std::uint64_t number, Duration left) const {
   const CaseKind kind = kind_of_case(number);
   Random random(seed);
 
+  // Waiting for the heap to settle could take a case far beyond its share of the time.
+  if (!draws)
+    choices.set("warmup", {spell(std::min(kWarmup, share_)), Source::Implied, "--warmup"});
   if (const auto length = chosen_value<Duration>(choices, "case-duration")) {
     choices = with_length(choices, *length);
   } else if (draws && !choices.has("ops") && !choices.has("duration")) {
     const Duration drawn = std::min(drawn_length(choices, kind, share_, random), left);
     choices = with_length(choices, simulated ? drawn / kSimulationSlowdown : drawn);
-  } else if (const auto own = Config(choices).find<Duration>("duration")) {
+  } else if (const auto own = Config(draws ? choices.without("region-size") : choices)
+                                  .find<Duration>("duration")) {
     choices = with_length(choices, simulated ? *own : std::min(*own, share_));
   }
   return draws ? draw_case(choices, kind, random) : Config(choices);

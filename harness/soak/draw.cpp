@@ -48,6 +48,7 @@ const std::vector<Knob>& policy_knobs() {
       {"max-tenuring-age", 0.4, {"1", "2", "7"}},
       {"census", 0.25},
       {"census-ignore-older", 0.2, {"on", "off"}},
+      {"parallel-gc-threads", 0.5, {"1", "2", "4"}},
   };
   return knobs;
 }
@@ -97,7 +98,8 @@ class Draw {
     choose("warmup", {"0s"});
     if (random_.chance(0.6)) choose("rate", {"0"});
 
-    const Config load(choices_);
+    // The regions need not fit the default heap, only the one that is drawn.
+    const Config load(choices_.without("region-size"));
     const bool simulated = load.get<bool>("simulate");
     if (simulated) choose("cores", {"2", "3", "4", "8"});
     // Only a workload that sizes itself is known to fit a heap that the user has not seen.

@@ -1,12 +1,14 @@
 #include "harness/soak/examiner.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "harness/children/runner.hpp"
 #include "harness/documents/saved.hpp"
 #include "harness/metrics/limit.hpp"
 #include "harness/options/host.hpp"
+#include "harness/run/interruption.hpp"
 #include "harness/soak/drift.hpp"
 #include "harness/text/errors.hpp"
 #include "harness/text/strings.hpp"
@@ -49,13 +51,17 @@ std::optional<Config> with_fewer_threads(const Config& config) {
   return changed(config, "threads", config.get<std::uint64_t>("threads") / 2);
 }
 
+/// How many times as long a run must be to cover `kSettledSchedule`.
+double settling_factor(const Config& config, const Json& result) {
+  const auto given = config.get<double>("rate");
+  const double rate = given > 0 ? given : config.workload().default_rate(config.parameters());
+  return to_seconds(kSettledSchedule) * rate / metric_of(result, "ops.count").value();
+}
+
 /// How many times as long a run must be to tell drift from filling up. Absent if it got through
 /// its schedule too slowly for that.
 std::optional<double> confirmation_factor(const Config& config, const Json& result) {
-  const auto given = config.get<double>("rate");
-  const double rate = given > 0 ? given : config.workload().default_rate(config.parameters());
-  const double factor =
-      to_seconds(kSettledSchedule) * rate / metric_of(result, "ops.count").value();
+  const double factor = settling_factor(config, result);
   if (factor <= kLeastConfirmation) return kLeastConfirmation;
   const double seconds = factor * metric_of(result, "run.seconds").value();
   return seconds <= to_seconds(kLongestSettling) ? std::optional(factor) : std::nullopt;
@@ -94,8 +100,8 @@ bool breaks_a_lower_bound(const Json& failed) {
 
 Json case_from(const Config& config, const Json& result) {
   Json entry = {{"workload", config.workload().name}, {"seed", config.get<std::uint64_t>("seed")}};
-  for (const char* key :
-       {"outcome", "message", "command", "seconds", "simulated", "config", "metrics", "limits"}) {
+  for (const char* key : {"outcome", "message", "build", "command", "seconds", "simulated",
+                          "config", "metrics", "limits"}) {
     if (result.contains(key)) entry[key] = result[key];
   }
   entry["drift"] = drift_of(result);
@@ -105,9 +111,31 @@ Json case_from(const Config& config, const Json& result) {
   return entry;
 }
 
+/// Of real time, for the same run with a window `factor` times as long.
+double seconds_needed(const Json& result, double factor) {
+  const double seconds = result.value("seconds", 0.0);
+  if (result.at("simulated") == true) return seconds * factor;
+  return seconds + (factor - 1) * metric_of(result, "run.seconds").value();
+}
+
+/// A case that was itself as long as a confirmation can be trusted on the live size, which a busy
+/// machine does not move. Any other drift is left for the user to confirm.
+void judge_without_confirmation(const Config& config, const Json& result, Json& entry) {
+  const Json& first = entry["drift"].at(0);
+  const bool stands = first["series"] == "live" && first["drifts"] == true &&
+                      settling_factor(config, result) <= 1 &&
+                      metric_of(result, "run.seconds") >= to_seconds(kSettledSchedule);
+  entry.update({{"message", drift_message(entry["drift"])}, {"command", one_case_soak(config)}});
+  if (stands) {
+    entry["outcome"] = "drift";
+  } else {
+    entry["unconfirmed-drift"] = true;
+  }
+}
+
 }  // namespace
 
-Json Examiner::case_of(const Config& config, const Json& result) const {
+Json Examiner::case_of(const Config& config, const Json& result, Duration left) const {
   Json entry = case_from(config, result);
   if (saved_outcome(result) != Outcome::Ok || drift_message(entry["drift"]).empty()) return entry;
 
@@ -116,10 +144,17 @@ Json Examiner::case_of(const Config& config, const Json& result) const {
     entry["drift"].clear();
     return entry;
   }
+  if (seconds_needed(result, *factor) > to_seconds(left)) {
+    judge_without_confirmation(config, result, entry);
+    return entry;
+  }
   Progress::show("confirming drift with a longer run");
   const Config longer = with_length_times(config, *factor).value_or(config);
   const std::optional<Json> second = run(longer);
-  if (!second) return entry;
+  if (!second) {
+    judge_without_confirmation(config, result, entry);
+    return entry;
+  }
   const double seconds = result.value("seconds", 0.0) + second->value("seconds", 0.0);
   std::string message;
   if (saved_outcome(*second) == Outcome::OutOfMemory) {
@@ -149,7 +184,7 @@ void Examiner::shrink(const Config& config, Json& failed, Duration budget) const
       const std::optional<Config> smaller = reduce(smallest);
       if (!smaller) break;
       Progress::show("shrinking the failed case");
-      const std::optional<Json> again = fails_alike(*smaller, failed);
+      const std::optional<Json> again = fails_alike(*smaller, failed, budget - clock.elapsed());
       if (!again) break;
       failed.emplace("original-command", Json(failed["command"]));
       failed["command"] = again->at("command");
@@ -160,20 +195,25 @@ void Examiner::shrink(const Config& config, Json& failed, Duration budget) const
 
 std::optional<Json> Examiner::run(const Config& config) const {
   std::optional<Json> finished;
-  Runner runner;
-  runner.start(config, scratch_file_, [&](Json result) { finished = std::move(result); });
-  runner.finish_all();
+  interrupt_on_error([&] {
+    std::filesystem::remove(scratch_file_);
+    Runner runner;
+    runner.start(config, scratch_file_, [&](Json result) { finished = std::move(result); });
+    runner.finish_all();
+  });
   return finished;
 }
 
-std::optional<Json> Examiner::fails_alike(const Config& config, const Json& failed) const {
+std::optional<Json> Examiner::fails_alike(const Config& config, const Json& failed,
+                                          Duration left) const {
+  const Progress clock;
   // On real threads one failure may be luck, and the printed command should fail again.
   const int tries = config.get<bool>("simulate") ? 1 : 3;
   std::optional<Json> again;
   for (int i = 0; i < tries; ++i) {
     const std::optional<Json> result = run(config);
     if (!result) return std::nullopt;
-    again = case_of(config, *result);
+    again = case_of(config, *result, left - clock.elapsed());
     const bool same_limits =
         saved_outcome(failed) != Outcome::Limit || broken_limits(*again) == broken_limits(failed);
     if (again->at("outcome") != failed["outcome"] || !same_limits) return std::nullopt;

@@ -15,18 +15,19 @@ class Examiner {
   /// Those runs leave their results in `scratch_file`.
   explicit Examiner(std::string scratch_file) : scratch_file_(std::move(scratch_file)) {}
 
-  /// Drift counts only if a longer run shows it too: a load may just be filling up.
-  Json case_of(const Config& config, const Json& result) const;
+  /// Drift counts only if a longer run shows it too: a load may just be filling up. That run is
+  /// made only if it fits in the time that is `left`.
+  Json case_of(const Config& config, const Json& result, Duration left) const;
 
   /// Gives a failed case the command with the fewest threads and the least time that still fails
   /// in the same way, as far as `budget` lets it look.
   void shrink(const Config& config, Json& failed, Duration budget) const;
 
  private:
-  /// Absent after a signal.
+  /// Absent after an interruption.
   std::optional<Json> run(const Config& config) const;
   /// The case, if it has the same fault every time that it is tried.
-  std::optional<Json> fails_alike(const Config& config, const Json& failed) const;
+  std::optional<Json> fails_alike(const Config& config, const Json& failed, Duration left) const;
 
   std::string scratch_file_;
 };

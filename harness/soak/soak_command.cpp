@@ -48,8 +48,16 @@ class Soak {
   const Config& steering() const { return sources_.front().sample(); }
   Duration elapsed() const { return progress_.elapsed(); }
 
-  /// The sources take turns until each has failed or finds no time for another case.
   Json run() {
+    interrupt_on_error([&] { take_turns(); });
+    Json cases = Json::array();
+    for (auto& [number, entry] : cases_) cases.push_back(std::move(entry));
+    return cases;
+  }
+
+ private:
+  /// The sources take turns until each has failed or finds no time for another case.
+  void take_turns() {
     const std::uint64_t most = steering().find<std::uint64_t>("cases").value_or(kMostCases);
     std::deque<CaseSource*> turns;
     for (CaseSource& source : sources_) turns.push_back(&source);
@@ -64,19 +72,16 @@ class Soak {
       }
     }
     runner_.finish_all();
-    Json cases = Json::array();
-    for (auto& [number, entry] : cases_) cases.push_back(std::move(entry));
-    return cases;
   }
 
- private:
   void start(const CaseSource& source, const Config& config) {
     const std::uint64_t number = started_++;
     const std::string file = folder_.file(fmt::format("case-{}.json", number));
     runner_.start(config, file, [this, &source, config, number, file](const Json& result) {
       std::filesystem::remove(file);
-      Json& entry = cases_[number] = {{"name", source.name_of_case(config)}};
-      entry.update(examiner_.case_of(config, result));
+      Json examined = {{"name", source.name_of_case(config)}};
+      examined.update(examiner_.case_of(config, result, total_ - elapsed()));
+      Json& entry = cases_[number] = std::move(examined);
       const bool passed = saved_outcome(entry) == Outcome::Ok;
       if (passed && number >= kMostDetailedCases) abridge_case(entry);
       if (passed || !failed_.insert(&source).second) return;
@@ -112,20 +117,23 @@ ExitStatus soak_command(const Invocation& invocation) {
   std::vector<Scenario> scenarios = of_each_case.scenarios();
   if (scenarios.empty()) scenarios.push_back(of_each_case.scenario());
 
+  catch_interruptions();
   Soak soak(scenarios, total);
   check_outputs(soak.steering());
-  catch_interruptions();
-  Json document = new_document(invocation, scenarios.size() == 1 ? scenarios.front() : Scenario());
+  Json document = new_document(invocation, scenarios.size() == 1 ? scenarios.front() : Scenario(),
+                               soak.steering());
   document["simulated"] = soak.steering().get<bool>("simulate");
   document["cases"] = soak.run();
+  if (document["cases"].empty() && interruption() == ExitStatus::BadUsage)
+    return ExitStatus::BadUsage;
   document["seconds"] = to_seconds(soak.elapsed());
   conclude_soak(document);
   if (document["cases"].size() == kMostCases) {
     document["notes"].push_back(
         fmt::format("A soak ends after {} cases: make them longer.", kMostCases));
   }
-  publish({document}, soak_text(document), soak.steering());
-  return status_of(document);
+  const bool written = publish({document}, soak_text(document), soak.steering());
+  return status_after_output(status_of(document), written);
 }
 
 }  // namespace evaclab

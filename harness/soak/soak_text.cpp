@@ -67,7 +67,9 @@ void conclude_soak(Json& document) {
   const Json& cases = document["cases"];
   Outcome worst = Outcome::Ok;
   std::map<std::string, unsigned> failures;
+  unsigned unconfirmed = 0;
   for (const Json& entry : cases) {
+    if (entry.contains("unconfirmed-drift")) ++unconfirmed;
     worst = worse_of(worst, saved_outcome(entry));
     if (saved_outcome(entry) != Outcome::Ok) ++failures[entry["outcome"]];
   }
@@ -76,12 +78,15 @@ void conclude_soak(Json& document) {
   for (const auto& [outcome, count] : failures)
     counts.push_back(fmt::format("{} {}", count, outcome));
 
+  if (unconfirmed > 0) {
+    counts.push_back(fmt::format("{} drift that there was no time to confirm", unconfirmed));
+  }
+
   const char* word = !failures.empty() ? "Failed" : interruption() ? "Interrupted" : "Passed";
   document["outcome"] = name_of(interruption() ? Outcome::Interrupted : worst);
-  document["verdict"] =
-      fmt::format("{}: {} in {} case{} and {}.", word,
-                  failures.empty() ? "nothing wrong" : joined(counts, ", "), cases.size(),
-                  cases.size() == 1 ? "" : "s", format_seconds(document["seconds"]));
+  document["verdict"] = fmt::format(
+      "{}: {} in {} case{} and {}.", word, counts.empty() ? "nothing wrong" : joined(counts, ", "),
+      cases.size(), cases.size() == 1 ? "" : "s", format_seconds(document["seconds"]));
   document["notes"] = Json::array({drift_coverage_note(cases)});
   if (document["simulated"] == true) document["notes"].push_back("The cases were simulated.");
 }
@@ -89,9 +94,11 @@ void conclude_soak(Json& document) {
 std::string soak_text(const Json& document) {
   std::string text = opening_text(document) + "\n" + totals_table(document.at("cases"));
   for (const Json& entry : document.at("cases")) {
-    if (saved_outcome(entry) == Outcome::Ok) continue;
+    const bool unconfirmed = entry.contains("unconfirmed-drift");
+    if (saved_outcome(entry) == Outcome::Ok && !unconfirmed) continue;
     text += fmt::format("\n{}, seed {}: {}. {}", entry.at("name").get<std::string>(),
-                        to_text(entry.at("seed")), entry.at("outcome").get<std::string>(),
+                        to_text(entry.at("seed")),
+                        unconfirmed ? "unconfirmed drift" : entry.at("outcome").get<std::string>(),
                         failure_text(entry));
   }
   return text;

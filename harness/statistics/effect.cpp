@@ -23,15 +23,17 @@ Effect measure_effect(std::span<const Pair> pairs, Scale wanted) {
   const bool ratio = wanted == Scale::Ratio && std::ranges::all_of(pairs, is_positive);
 
   std::vector<double> baselines;
+  std::vector<double> arms;
   std::vector<double> differences;
   for (const auto& [baseline, arm] : pairs) {
     baselines.push_back(baseline);
+    arms.push_back(arm);
     differences.push_back(ratio ? std::log(arm / baseline) : arm - baseline);
   }
   const auto [p, shift] = sign_flip_test(differences);
-  if (!ratio) return {Scale::Difference, p, shift, mean_of(baselines)};
+  if (!ratio) return {Scale::Difference, p, shift, mean_of(baselines), mean_of(arms)};
   const Estimate factor{std::exp(shift.value), std::exp(shift.low), std::exp(shift.high)};
-  return {Scale::Ratio, p, factor, mean_of(baselines)};
+  return {Scale::Ratio, p, factor, geometric_mean_of(baselines), geometric_mean_of(arms)};
 }
 
 Verdict judge(const Effect& effect, Better better, double margin) {

@@ -29,7 +29,9 @@ struct Effect {
   Scale scale = Scale::Ratio;
   double p = 1;
   Estimate size;
+  /// Geometric for a ratio, so that on either scale `size` is what lies between the two.
   double baseline_mean = 0;
+  double arm_mean = 0;
 };
 
 /// There must be a pair. A ratio needs positive values; with any other it gives way to a

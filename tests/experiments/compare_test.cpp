@@ -96,7 +96,7 @@ TEST(Compare, ShowsNoPercentileWithTooFewValuesBeyondIt) {
 TEST(Compare, SaysWhenTheSettingWasNotExercised) {
   const Json document =
       document_of("compare --vary evac-waste=2,3 --runs 6 --evac-reserve 40" + kQuickRuns);
-  EXPECT_EQ(document["metric"], "failures.evacuation");
+  EXPECT_EQ(document["metric"], "gc.cpu");
   EXPECT_THAT(document["verdict"], HasSubstr("did not exercise this setting"));
 }
 

@@ -79,7 +79,7 @@ TEST(Resume, RefusesTheFolderOfAnotherExperiment) {
   ASSERT_EQ(evaclab(command).status, 0);
   const auto before = results_in(folder / "out");
   expect_refusal(command + "--threads 2", "threads is 1 in one and 2 in the other");
-  expect_refusal(command + "--runs 2", "another experiment");
+  expect_refusal(command + "--seed 2", "another experiment");
   expect_refusal(command + "--metric gc.cpu", "another experiment");
   fs::remove(folder / "out/experiment.json");
   expect_refusal(command, "no experiment.json");

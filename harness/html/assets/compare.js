@@ -227,33 +227,32 @@ function sweepCard({ arms, varied, shown }) {
   );
 }
 
-function comparisonsCard({ comparisons, arms }, metrics) {
+function comparisonsCard({ comparisons }, metrics) {
   const rows = metrics.flatMap((metric) =>
     comparisons.filter((change) => change.metric === metric),
   );
-  const median = (arm, metric) => formatMetric(metric, arm?.summary?.[metric]?.median);
   return card(
     {
       title: "Benefit and cost",
-      note: "Only the primary metric, in bold, is a test. The others are exploratory.",
+      note:
+        "Means over the pairs of runs, geometric where the change is a percentage. " +
+        "Only the primary metric, in bold, is a test. The others are exploratory.",
     },
     table(
       [
         textColumn("Metric", (c) => element(c.primary ? "strong" : "span", metricLabel(c.metric))),
         textColumn("Arm", (c) => c.arm),
-        numberColumn("Baseline's median", (c) => median(arms[0], c.metric)),
-        numberColumn("Arm's median", (c) =>
-          median(
-            arms.slice(1).find((arm) => arm.label === c.arm),
-            c.metric,
-          ),
-        ),
+        numberColumn("Baseline's mean", (c) => formatMetric(c.metric, c.means?.baseline)),
+        numberColumn("Arm's mean", (c) => formatMetric(c.metric, c.means?.arm)),
         numberColumn("Paired change", (c) =>
           c.estimate === null ? MISSING : formatChange(c, c.estimate),
         ),
         numberColumn("95% interval", formatInterval),
         numberColumn("p", (c) => (Number.isFinite(c.p) ? P_VALUE.format(c.p) : MISSING)),
-        textColumn("Verdict", (c) => badge(c.verdict, VERDICTS[c.verdict].tone)),
+        textColumn("Verdict", (c) => [
+          badge(c.verdict, VERDICTS[c.verdict].tone),
+          c["too-few-events"] ? " too rare" : "",
+        ]),
       ],
       rows,
     ),
