@@ -96,6 +96,9 @@ struct WorkloadType {
   std::function<double(const Parameters&)> default_rate;
   std::function<std::unique_ptr<Workload>(Mutator&, const Parameters&, const WorkloadContext&)>
       set_up;
+  /// Whether the load follows a schedule or leaks, so that its heap has no steady state for the
+  /// warm-up to wait for. For resolved parameters. May be empty, which means that it does neither.
+  std::function<bool(const Parameters&)> changes_over_time = nullptr;
 };
 
 /// A `WorkloadType::set_up` for a workload whose constructor takes the same arguments.

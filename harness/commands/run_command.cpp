@@ -9,11 +9,13 @@
 #include "harness/commands/commands.hpp"
 #include "harness/driver/driver.hpp"
 #include "harness/option_groups/groups.hpp"
+#include "harness/options/build.hpp"
 #include "harness/options/host.hpp"
 #include "harness/results/result.hpp"
 #include "harness/results/summary.hpp"
 #include "harness/run/interruption.hpp"
 #include "harness/run/recorder.hpp"
+#include "harness/run/shortage.hpp"
 #include "harness/run/status_line.hpp"
 #include "harness/run/watchdog.hpp"
 #include "harness/text/errors.hpp"
@@ -43,9 +45,14 @@ RunPlan plan_of(const Config& config) {
                       .seed = heap.seed,
                       .rate = rate > 0 ? rate : logical_rate(config)},
           .load = {.open_loop = rate > 0,
-                   .warmup = config.get<Duration>("warmup"),
+                   .warmup = config.find<Duration>("warmup"),
                    .duration = config.find<Duration>("duration"),
                    .ops = config.find<std::uint64_t>("ops")}};
+}
+
+bool promotes(const Config& config) {
+  return config.get<Mode>("mode") == Mode::Generational &&
+         Age(config.get<std::uint64_t>("min-tenuring-age")) != kNeverTenure;
 }
 
 /// The simulator is the same program built on the other platform.
@@ -69,15 +76,20 @@ class RunSession {
  public:
   explicit RunSession(const Config& config)
       : config_(config),
+        build_(build_of(config)),
+        settling_(promotes(config)),
         recorder_(open_listeners(), config.workload().operations.size(),
                   [this](std::string_view what) {
+                    exit_if_host_fell_short();
                     watchdog_->abandon(Outcome::Corrupt, std::string(what));
                   }) {}
 
   ExitStatus run() {
+    // The logs are open by now.
+    require_spare_descriptors();
     watchdog_.emplace(config_.get<Duration>("watchdog"),
                       [this](const Conclusion& conclusion) { return conclude(conclusion); });
-    const Conclusion conclusion = drive(plan_of(config_), recorder_, *watchdog_);
+    const Conclusion conclusion = drive(plan_of(config_), recorder_, settling_, *watchdog_);
     watchdog_.reset();
     return conclude(conclusion);
   }
@@ -89,6 +101,7 @@ class RunSession {
       std::ranges::move(open(config_), std::back_inserter(outputs_));
     }
     std::vector<RunListener*> listeners = {&measurements_, &events_};
+    if (!config_.value("warmup")) listeners.push_back(&settling_);
     if (config_.given("json")) listeners.push_back(&cycles_.emplace(measurements_));
     for (const auto& output : outputs_) listeners.push_back(output.get());
     return listeners;
@@ -96,8 +109,8 @@ class RunSession {
 
   ExitStatus conclude(const Conclusion& conclusion) {
     recorder_.finish();
-    Json result =
-        make_result(config_, {conclusion, measurements_, recorder_.requests().totals(), events_});
+    Json result = make_result(config_, {conclusion, measurements_, recorder_.requests().totals(),
+                                        events_, settling_.end(), build_});
     recorder_.publish(result);
     if (cycles_) attempt([&] { write_result(config_.get<std::string>("json"), result, *cycles_); });
 
@@ -124,8 +137,11 @@ class RunSession {
   }
 
   const Config& config_;
+  /// Taken beforehand, since a plugin may be rebuilt during the run.
+  std::string build_;
   Measurements measurements_;
   EventHash events_;
+  Settling settling_;
   std::optional<CycleSpool> cycles_;
   RunListeners outputs_;
   bool lost_output_ = false;
@@ -152,7 +168,13 @@ ExitStatus run_command(const Invocation& invocation) {
   // Threads inherit this. The default of 50 us would be most of a short request's latency.
   prctl(PR_SET_TIMERSLACK, 1000UL);
   catch_interruptions();
-  return RunSession(config).run();
+  catch_shortages();
+  try {
+    return RunSession(config).run();
+  } catch (...) {
+    exit_if_host_fell_short();
+    throw;
+  }
 }
 
 }  // namespace evaclab

@@ -1,15 +1,17 @@
 #include "harness/driver/driver.hpp"
 
 #include <deque>
-#include <system_error>
 #include <utility>
 
 #include "harness/driver/control.hpp"
 #include "harness/driver/load_loop.hpp"
+#include "harness/measure/huge_pages.hpp"
+#include "harness/measure/settling.hpp"
 #include "harness/options/host.hpp"
 #include "harness/run/fatal_signals.hpp"
 #include "harness/run/interruption.hpp"
 #include "harness/run/recorder.hpp"
+#include "harness/run/shortage.hpp"
 #include "harness/run/watchdog.hpp"
 #include "harness/text/errors.hpp"
 #include "heap/api/heap.hpp"
@@ -19,13 +21,25 @@
 namespace evaclab {
 namespace {
 
+/// For the exception being handled.
+std::string workload_exception() {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return std::string("the workload threw an exception: ") + error.what();
+  } catch (...) {
+    return "the workload threw something that is no std::exception";
+  }
+}
+
 /// Takes a run through its stages. All work on the heap happens on threads that it starts, so that
 /// it is free to take samples while it waits for them.
 class Conductor {
  public:
-  Conductor(const RunPlan& plan, Recorder& recorder, Watchdog& watchdog)
+  Conductor(const RunPlan& plan, Recorder& recorder, const Settling& settling, Watchdog& watchdog)
       : plan_(plan),
         recorder_(recorder),
+        settling_(settling),
         watchdog_(watchdog),
         heap_(plan.heap, plan.policies(), recorder),
         checksums_(plan.context.threads) {
@@ -35,9 +49,14 @@ class Conductor {
   ~Conductor() { watchdog_.describe_with({}); }
 
   Conclusion conduct() {
+    if (const auto share = platform::kSimulated ? std::nullopt : huge_page_share(heap_.memory())) {
+      recorder_.note_huge_pages(*share);
+    }
+    heap_.set_patient(true);
     sample();
     run_alone("set-up", [this](Mutator& mutator) {
       workload_ = plan_.workload.set_up(mutator, plan_.parameters, plan_.context);
+      if (!workload_) throw std::logic_error("set_up returned no workload");
       const Parked parked(mutator);
       live_after_set_up_ = heap_.measure_live();
     });
@@ -49,7 +68,7 @@ class Conductor {
         conclusion_.checksum = scramble(checksum);
       });
     }
-    if (workload_) conclusion_.figures = workload_->figures();
+    if (workload_) collect_figures();
     workload_.reset();
     sample();
     if (refusal_) throw UsageError(*refusal_);
@@ -58,6 +77,17 @@ class Conductor {
 
  private:
   using Work = std::function<void(Mutator&)>;
+
+  void collect_figures() {
+    try {
+      conclusion_.figures = workload_->figures();
+    } catch (...) {
+      // A run that has already gone wrong keeps its own verdict.
+      if (conclusion_.outcome != Outcome::Ok) return;
+      conclusion_.outcome = Outcome::Crash;
+      conclusion_.message = "when asked for its figures, " + workload_exception();
+    }
+  }
 
   void run_load() {
     std::deque<platform::Thread> threads;
@@ -76,15 +106,11 @@ class Conductor {
 
   void begin_load() {
     loading_ = true;
+    heap_.set_patient(false);
     Instant start = sample();
     recorder_.begin_load(start, live_after_set_up_);
-    if (plan_.load.warmup > Duration::zero()) {
-      control_.enter(Stage::WarmingUp, start);
-      const Instant end = start + plan_.load.warmup;
-      while (!stopping() && platform::now() < end) {
-        platform::sleep_until(std::min(end, next_sample_));
-        watch();
-      }
+    if (plan_.load.warmup != Duration::zero()) {
+      warm_up(start);
       if (stopping()) return;
       start = sample();
     }
@@ -92,9 +118,22 @@ class Conductor {
     control_.enter(Stage::Measuring, start);
   }
 
+  void warm_up(Instant start) {
+    control_.enter(Stage::WarmingUp, start);
+    const std::optional<Duration> length = plan_.load.warmup;
+    const Instant end = length ? start + *length : Instant::max();
+    while (!stopping() && (length ? platform::now() < end : !settling_.end())) {
+      platform::sleep_until(std::min(end, next_sample_));
+      watch();
+    }
+  }
+
   void serve(Mutator& mutator, unsigned number) {
     std::unique_ptr<Client> client;
-    guarded([&] { client = workload_->make_client(mutator, number); });
+    guarded([&] {
+      client = workload_->make_client(mutator, number);
+      if (!client) throw std::logic_error("make_client returned no client");
+    });
     {
       const Parked parked(mutator);
       control_.arrive(Milestone::ClientMade);
@@ -126,10 +165,10 @@ class Conductor {
         }
         control_.arrive(Milestone::ThreadDone);
       });
-    } catch (const std::system_error& error) {
-      const platform::Lock lock(verdict_mutex_);
-      refusal_ = "the system would not start thread '" + name + "': " + error.what();
-      control_.enter(Stage::Stopping);
+    } catch (...) {
+      // Unwinding would wait for the threads that did start.
+      exit_if_host_fell_short();
+      std::terminate();
     }
   }
 
@@ -149,8 +188,9 @@ class Conductor {
     } catch (const BadParameters& error) {
       refused = true;
       message = error.what();
-    } catch (const std::exception& error) {
-      message = std::string("the workload threw an exception: ") + error.what();
+    } catch (...) {
+      exit_if_host_fell_short();
+      message = workload_exception();
     }
 
     const platform::Lock lock(verdict_mutex_);
@@ -190,8 +230,10 @@ class Conductor {
     }
     const HeapStatus status = heap_.status();
     const HeapCounters counters{heap_.allocated(), heap_.gc_cpu_time(), heap_.rare_paths()};
-    // Set-up serves no requests; while it allocates, it is getting somewhere.
-    if (std::exchange(allocated_, counters.allocated) != counters.allocated && !loading_) {
+    // Set-up serves no requests; while it allocates or sees cycles through, it is getting
+    // somewhere.
+    const std::pair progress(counters.allocated, heap_.cycles_awaited());
+    if (std::exchange(set_up_progress_, progress) != progress && !loading_) {
       watchdog_.note_progress();
     }
     const Instant time = platform::now();
@@ -204,6 +246,7 @@ class Conductor {
 
   const RunPlan& plan_;
   Recorder& recorder_;
+  const Settling& settling_;
   Watchdog& watchdog_;
   Heap heap_;
   Control control_;
@@ -212,7 +255,7 @@ class Conductor {
   std::vector<std::uint64_t> checksums_;
 
   bool loading_ = false;
-  Bytes allocated_;
+  std::pair<Bytes, std::uint64_t> set_up_progress_;
   Instant next_sample_;
 
   platform::Mutex verdict_mutex_;
@@ -224,12 +267,13 @@ class Conductor {
 
 bool built_for_simulation() { return platform::kSimulated; }
 
-Conclusion drive(const RunPlan& plan, Recorder& recorder, Watchdog& watchdog) {
+Conclusion drive(const RunPlan& plan, Recorder& recorder, const Settling& settling,
+                 Watchdog& watchdog) {
   Conclusion conclusion;
   try {
     [[maybe_unused]] const std::uint64_t digest = platform::run_machine(plan.machine, [&] {
       recorder.begin(platform::now());
-      conclusion = Conductor(plan, recorder, watchdog).conduct();
+      conclusion = Conductor(plan, recorder, settling, watchdog).conduct();
     });
 #ifdef EVACLAB_SIMULATED
     conclusion.simulation = {digest, platform::kCostTableVersion, platform::meter.work};
@@ -238,9 +282,6 @@ Conclusion drive(const RunPlan& plan, Recorder& recorder, Watchdog& watchdog) {
     watchdog.abandon(Outcome::Hang, hang.what());
   } catch (const Corruption& corruption) {
     watchdog.abandon(Outcome::Corrupt, corruption.what());
-  } catch (const std::system_error& error) {
-    throw UsageError(std::string("the system has too little memory or too few threads: ") +
-                     error.what());
   }
   return conclusion;
 }

@@ -12,12 +12,14 @@
 namespace evaclab {
 
 class Recorder;
+class Settling;
 class Watchdog;
 
 struct Load {
   /// Requests follow the workload context's rate in real time, rather than each other.
   bool open_loop = true;
-  Duration warmup{};
+  /// Absent to warm up until the heap has settled.
+  std::optional<Duration> warmup;
   /// Exactly one of these bounds the measured window.
   std::optional<Duration> duration;
   std::optional<std::uint64_t> ops;
@@ -35,7 +37,8 @@ struct RunPlan {
 
 /// Makes a heap and takes the workload through set-up, warm-up, the measured window and its audit,
 /// on this executable's platform. A run that cannot wind down ends in `Watchdog::abandon` instead.
-/// Throws `UsageError` if the workload or the machine refuses the plan.
-Conclusion drive(const RunPlan& plan, Recorder& recorder, Watchdog& watchdog);
+/// Throws `UsageError` if the workload refuses the plan. `settling` must hear the recorder.
+Conclusion drive(const RunPlan& plan, Recorder& recorder, const Settling& settling,
+                 Watchdog& watchdog);
 
 }  // namespace evaclab

@@ -1,6 +1,9 @@
 #include "harness/driver/load_loop.hpp"
 
+#include <utility>
+
 #include "harness/run/watchdog.hpp"
+#include "heap/api/heap.hpp"
 #include "heap/api/parked.hpp"
 
 namespace evaclab {
@@ -10,6 +13,8 @@ constexpr std::size_t kBatchSize = 256;
 constexpr Duration kFlushPeriod = std::chrono::milliseconds(10);
 /// A longer wait must end when the stage changes, which takes a lock that all threads share.
 constexpr Duration kLongestNap = std::chrono::milliseconds(20);
+/// A thread that wakes later than this was kept waiting, for a core or by the host.
+constexpr Duration kSlowestTimer = std::chrono::microseconds(platform::kSimulated ? 80 : 200);
 /// An open loop gets this part of its duration again to finish what was due in time. Otherwise a
 /// healthy run would miss whichever requests fell due during its last wake-up.
 constexpr int kGraceDivisor = 100;
@@ -32,9 +37,9 @@ void LoadLoop::run(Client& client) {
     const std::optional<Duration> deferred = client.next_follow_up();
     const bool follow_up = deferred && *deferred <= request.scheduled;
     const Duration scheduled = follow_up ? *deferred : request.scheduled;
-    if (stage_ == Stage::Measuring && !measuring_) open_window(scheduled);
+    if (stage_ == Stage::Measuring && !measuring_) open_window();
 
-    const Instant due = open_loop ? base_ + scheduled : now_;
+    const Instant due = open_loop ? std::max(base_ + scheduled, earliest_due_) : now_;
     if (const Instant next = std::min(due, deadline_); now_ < next && requests_left_ > 0) {
       wait_until(next);
       continue;
@@ -43,12 +48,12 @@ void LoadLoop::run(Client& client) {
 
     mutator_.poll();
     const Operation operation = follow_up ? client.follow_up() : client.serve(request);
-    now_ = platform::now();
+    const Instant start = std::exchange(now_, platform::now());
     if (!follow_up) {
       schedule_.advance();
       --requests_left_;
     }
-    note({now_ - due, operation, follow_up});
+    note({latency(due, start), operation, follow_up});
   }
 }
 
@@ -67,15 +72,19 @@ void LoadLoop::await_start() {
     while (run_.control.stage() == Stage::SettingUp) run_.control.rest(Stage::SettingUp);
   }
   base_ = run_.control.load_start();
-  now_ = platform::now();
+  note_wake_up(base_);
 }
 
-void LoadLoop::open_window(Duration next_scheduled) {
+void LoadLoop::open_window() {
   const Load& load = run_.plan.load;
   const Instant start = run_.control.window_start();
   measuring_ = true;
   // A backlog from the warm-up is not the window's to answer for, so the schedule slips by it.
-  base_ = std::max(base_, start - next_scheduled);
+  if (const Duration backlog = start - base_ - schedule_.next().scheduled;
+      backlog > Duration::zero()) {
+    base_ += schedule_.in_whole_turns(backlog);
+  }
+  earliest_due_ = start;
   now_ = std::max(now_, start);
   if (load.ops) {
     const unsigned threads = run_.plan.context.threads;
@@ -96,7 +105,21 @@ void LoadLoop::wait_until(Instant deadline) {
       platform::sleep_until(deadline);
     }
   }
+  note_wake_up(deadline);
+}
+
+void LoadLoop::note_wake_up(Instant wanted) {
   now_ = platform::now();
+  const Duration late = now_ - wanted;
+  overslept_ = late <= kSlowestTimer ? std::max(late, Duration()) : Duration();
+}
+
+Duration LoadLoop::latency(Instant due, Instant start) {
+  // Requests that fell due meanwhile were held up too, until the thread has caught up.
+  overslept_ = std::min(overslept_, start - due);
+  // A pause would have held a punctual thread until the same moment.
+  if (overslept_ > Duration::zero() && mutator_.heap().latest_release() > due) overslept_ = {};
+  return now_ - due - overslept_;
 }
 
 void LoadLoop::note(const Served& served) {

@@ -30,8 +30,11 @@ class LoadLoop {
 
  private:
   void await_start();
-  void open_window(Duration next_scheduled);
+  void open_window();
+  /// Of a request that was due then, was begun at `start` and has just ended.
+  Duration latency(Instant due, Instant start);
   void wait_until(Instant deadline);
+  void note_wake_up(Instant wanted);
   void note(const Served& served);
   void flush();
 
@@ -46,6 +49,10 @@ class LoadLoop {
   Instant base_;
   /// The latest reading of the clock.
   Instant now_;
+  /// How far the timer's latest wake-up has left this thread behind one that woke on time.
+  Duration overslept_{};
+  /// Nothing counts as due before the window, once that is open.
+  Instant earliest_due_;
   /// Work is due before the deadline, and may still be started until the last call.
   Instant deadline_ = Instant::max();
   Instant last_call_ = Instant::max();

@@ -1,5 +1,7 @@
 #include "harness/driver/schedule.hpp"
 
+#include <cmath>
+
 namespace evaclab {
 namespace {
 
@@ -18,6 +20,12 @@ std::uint64_t end_of_run(std::uint64_t from, std::uint64_t limit, const auto& ho
 }
 
 }  // namespace
+
+Duration Schedule::in_whole_turns(Duration time) const {
+  const double turn = nanoseconds_apart_ * static_cast<double>(stride_);
+  const double turns = std::ceil(static_cast<double>(time.count()) / turn);
+  return Duration(std::llround(std::min(turns * turn, kNeverNanoseconds)));
+}
 
 std::vector<Missed> Schedule::backlog(Duration cutoff, Duration now, std::uint64_t most) const {
   const auto wait_of = [&](std::uint64_t step) { return now - ahead(step).scheduled; };

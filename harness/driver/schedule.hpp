@@ -21,6 +21,10 @@ class Schedule {
   const Request& next() const { return next_; }
   void advance() { next_ = ahead(1); }
 
+  /// Rounds up to the time between this thread's requests. A schedule that slips by that much keeps
+  /// its place among the other threads'.
+  Duration in_whole_turns(Duration time) const;
+
   /// How long the waiting requests have been due at `now`: at most `most` of them, and only those
   /// scheduled before `cutoff`. Takes time for each bucket of the histogram, not for each request.
   std::vector<Missed> backlog(Duration cutoff, Duration now, std::uint64_t most) const;

@@ -70,12 +70,12 @@ Metrics Measurements::metrics(const RequestLog::Totals& requests) {
       last.counters.allocated.minus_or_zero(first.counters.allocated).as_double();
   const double gc_cpu = to_seconds(last.counters.gc_cpu - first.counters.gc_cpu);
 
-  Metrics all = measured.metrics();
-  all.insert({{"run.seconds", seconds},
-              {"ops.count", ops},
-              {"ops.missed", requests.missed},
-              {"bytes.allocated", allocated},
-              {"gc.cpu", gc_cpu}});
+  Metrics all = {{"run.seconds", seconds}, {"ops.count", ops}};
+  if (window_start) {
+    all.merge(measured.metrics());
+    all.insert(
+        {{"ops.missed", requests.missed}, {"bytes.allocated", allocated}, {"gc.cpu", gc_cpu}});
+  }
   if (seconds > 0) {
     all["ops.per-second"] = ops / seconds;
     all["bytes.allocated-per-second"] = allocated / seconds;

@@ -20,6 +20,7 @@ struct Measurements final : RunListener {
   };
 
   void on_start(Instant start) override { latest.time = origin = start; }
+  void on_huge_pages(double share) override { huge_pages = share; }
   void on_load(Instant start, Bytes live_after_set_up) override;
   void on_window(Instant start) override;
   void on_window_end(Instant end) override;
@@ -37,6 +38,7 @@ struct Measurements final : RunListener {
   std::vector<std::pair<double, double>> utilisation_curve();
 
   Instant origin;
+  std::optional<double> huge_pages;
   std::optional<Instant> load_start;
   std::optional<Reading> window_start;
   std::optional<Reading> window_end;

@@ -22,6 +22,7 @@ void Tally::add_delay(const DelayEvent& delay) {
 }
 
 void Tally::add_cycle(const CycleRecord& cycle) {
+  failures_.add(cycle);
   cycles_[cycle.kind] += cycle.abandoned ? 0 : 1;
   degenerated_ += cycle.degenerated ? 1 : 0;
   budget_limited_ += cycle.limited_by_budget ? 1 : 0;
@@ -47,29 +48,28 @@ void Tally::add_cycle(const CycleRecord& cycle) {
   }
 }
 
+bool Tally::has_cycles() const {
+  return std::ranges::any_of(cycles_.values, [](std::uint64_t count) { return count > 0; });
+}
+
 Metrics Tally::metrics() const {
   Metrics metrics = {
-      {"pause.count", pauses_.count()},
-      {"pause.total", to_seconds(paused_)},
-      {"pause.p50", to_seconds(pauses_.percentile(50))},
-      {"pause.p99", to_seconds(pauses_.percentile(99))},
-      {"pause.p99.9", to_seconds(pauses_.percentile(99.9))},
-      {"pause.max", to_seconds(pauses_.max())},
-      {"safepoint.max", to_seconds(longest_safepoint_)},
-      {"stall.total", to_seconds(stalled_)},
-      {"stall.max", to_seconds(longest_stall_)},
-      {"pacing.total", to_seconds(paced_)},
-      {"cycles.degenerated", degenerated_},
-      {"cycles.budget-limited", budget_limited_},
-      {"failures.allocation", stalls_},
-      {"failures.evacuation", failed_evacuations_},
-      {"failures.promotion", failed_promotions_},
-      {"bytes.evacuated", evacuated_.count()},
-      {"bytes.promoted", promoted_.count()},
-      {"bytes.lab-waste", wasted_.count()},
-      {"bytes.stranded", stranded_.count()},
-      {"bytes.loaned", loaned_.count()},
+      {"pause.count", pauses_.count()},           {"pause.total", to_seconds(paused_)},
+      {"stall.total", to_seconds(stalled_)},      {"pacing.total", to_seconds(paced_)},
+      {"cycles.degenerated", degenerated_},       {"cycles.budget-limited", budget_limited_},
+      {"failures.allocation", stalls_},           {"failures.evacuation", failed_evacuations_},
+      {"failures.promotion", failed_promotions_}, {"bytes.evacuated", evacuated_.count()},
+      {"bytes.promoted", promoted_.count()},      {"bytes.lab-waste", wasted_.count()},
+      {"bytes.stranded", stranded_.count()},      {"bytes.loaned", loaned_.count()},
   };
+  if (pauses_.count() > 0) {
+    metrics.insert({{"pause.p50", to_seconds(pauses_.percentile(50))},
+                    {"pause.p99", to_seconds(pauses_.percentile(99))},
+                    {"pause.p99.9", to_seconds(pauses_.percentile(99.9))},
+                    {"pause.max", to_seconds(pauses_.max())},
+                    {"safepoint.max", to_seconds(longest_safepoint_)}});
+  }
+  if (stalls_ > 0) metrics["stall.max"] = to_seconds(longest_stall_);
   for (const CycleKind kind : all_of<CycleKind>()) {
     metrics.emplace("cycles." + std::string(name_of(kind)), cycles_[kind]);
   }

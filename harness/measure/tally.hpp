@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/measure/failure_tally.hpp"
 #include "harness/metrics/catalogue.hpp"
 #include "harness/metrics/histogram.hpp"
 #include "heap/contract/events.hpp"
@@ -23,6 +24,8 @@ class Tally {
   const Histogram& pauses() const { return pauses_; }
   /// Each failure counts once, however many cycles it took to recover.
   const EnumMap<FailureCause, std::uint64_t>& causes() const { return causes_; }
+  const FailureTally& failures() const { return failures_; }
+  bool has_cycles() const;
 
  private:
   Histogram pauses_;
@@ -40,6 +43,7 @@ class Tally {
   std::uint64_t failed_evacuations_ = 0;
   std::uint64_t failed_promotions_ = 0;
   EnumMap<FailureCause, std::uint64_t> causes_;
+  FailureTally failures_;
 
   Bytes evacuated_;
   Bytes promoted_;

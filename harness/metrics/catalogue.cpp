@@ -16,7 +16,8 @@ const std::vector<Metric>& metric_catalogue() {
       {"ops.per-second", PerSecond, Higher, "Requests finished a second."},
       {"ops.missed", Count, Lower, "Requests that were due but not finished at the end."},
       {"latency.p50", Seconds, Lower,
-       "Median time from a request's scheduled start to its end. Missed requests count."},
+       "Median time from a request's scheduled start to its end, less the timer's wake-up. Missed "
+       "requests count."},
       {"latency.p95", Seconds, Lower, "The 95th percentile of that time."},
       {"latency.p99", Seconds, Lower, "Its 99th percentile."},
       {"latency.p99.9", Seconds, Lower, "Its 99.9th percentile."},
@@ -29,10 +30,11 @@ const std::vector<Metric>& metric_catalogue() {
       {"pause.p50", Seconds, Lower, "The median pause."},
       {"pause.p99", Seconds, Lower, "The 99th percentile of pauses."},
       {"pause.p99.9", Seconds, Lower, "Their 99.9th percentile."},
-      {"pause.max", Seconds, Lower, "The longest pause."},
-      {"safepoint.max", Seconds, Lower, "The longest wait for mutators to stop; part of a pause."},
+      {"pause.max", Seconds, Lower, "The longest pause.", false, "pause.count"},
+      {"safepoint.max", Seconds, Lower, "The longest wait for mutators to stop; part of a pause.",
+       false, "pause.count"},
       {"stall.total", Seconds, Lower, "Time that mutators waited for memory, summed over them."},
-      {"stall.max", Seconds, Lower, "The longest such wait."},
+      {"stall.max", Seconds, Lower, "The longest such wait.", false, "failures.allocation"},
       {"pacing.total", Seconds, Lower, "Time that mutators slept or assisted, summed over them."},
       {"mmu.10ms", Share, Higher,
        "The worst share of 10 ms that pauses, stalls and pacing left to any mutator."},
@@ -74,6 +76,12 @@ const std::vector<Metric>& metric_catalogue() {
 
 const Metric& metric_named(std::string_view name) {
   return item_named(metric_catalogue(), "metric", name);
+}
+
+std::optional<double> value_to_judge(const Metrics& metrics, std::string_view name) {
+  if (const auto found = metrics.find(name); found != metrics.end()) return found->second;
+  const auto events = metrics.find(metric_named(name).maximum_of);
+  return events != metrics.end() && events->second == 0 ? std::optional(0.0) : std::nullopt;
 }
 
 std::string format_value(Unit unit, double value) {

@@ -58,8 +58,8 @@ bool Limit::holds(double value) const {
 }
 
 bool Limit::holds(const Metrics& metrics) const {
-  const auto measured = metrics.find(metric);
-  return measured != metrics.end() && holds(measured->second);
+  const std::optional<double> value = value_to_judge(metrics, metric);
+  return value && holds(*value);
 }
 
 }  // namespace evaclab

@@ -15,7 +15,7 @@ struct Limit {
   static Limit parse(std::string_view text);
 
   bool holds(double value) const;
-  /// A limit on a metric that was not measured does not hold.
+  /// A limit with no `value_to_judge` does not hold.
   bool holds(const Metrics& metrics) const;
 
   std::string text;

@@ -22,7 +22,7 @@ Option steering_flag(std::vector<Command> commands, std::string name, std::strin
 std::optional<Value> default_timeout(const Config& config) {
   const std::optional<Duration> duration = config.find<Duration>("duration");
   if (!duration || config.get<bool>("simulate")) return Duration(std::chrono::hours(6));
-  const Duration planned = *duration + config.get<Duration>("warmup");
+  const Duration planned = *duration + config.find<Duration>("warmup").value_or(Duration());
   return Duration(2 * planned + std::chrono::minutes(10));
 }
 

@@ -25,6 +25,17 @@ std::optional<Value> default_duration(const Config& config) {
   return Duration(std::chrono::seconds(10));
 }
 
+std::optional<Value> default_warmup(const Config& config) {
+  const auto& changes_over_time = config.workload().changes_over_time;
+  const bool steady = !changes_over_time || !changes_over_time(config.parameters());
+  if (steady && config.get<Mode>("mode") != Mode::None) return std::nullopt;
+  return Duration(std::chrono::seconds(1));
+}
+
+Value default_rate(const Config& config) {
+  return config.workload().default_rate(config.parameters());
+}
+
 void check_rate(const std::string& text) {
   const auto rate = std::get<double>(Domain{0.0}.parse(text));
   if (rate != 0 && rate < kLowestRate) {
@@ -58,10 +69,7 @@ OptionGroup load_group() {
        {.name = "rate",
         .placeholder = "OPS",
         .domain = Domain::number(0, 1e9),
-        .fallback = Default("the workload's",
-                            [](const Config& config) {
-                              return Value(config.workload().default_rate(config.parameters()));
-                            }),
+        .fallback = Default("the workload's", default_rate),
         .help =
             "Requests a second, over all threads, on a fixed schedule (open loop). With 0, each "
             "thread starts a request as soon as its last one ends (closed loop).",
@@ -80,7 +88,9 @@ OptionGroup load_group() {
        {.name = "warmup",
         .placeholder = "T",
         .domain = Domain::time({}, kLongestRun),
-        .fallback = Default(Duration(std::chrono::seconds(1))),
+        .fallback = Default("until the heap has settled, 1s to 20s; 1s with a schedule, a leak or "
+                            "--mode none",
+                            default_warmup),
         .help = "Unmeasured load between set-up and the measured window."},
        {.name = "seed",
         .placeholder = "N",

@@ -132,7 +132,7 @@ std::vector<std::string> Config::arguments() const {
   for (const Option& option : all_options()) {
     if (option.role != Role::Run || !idleness(option).empty()) continue;
     // These defaults would be different on another machine or in another executable.
-    const bool pinned = option.name == "workload" || option.name == "gc-threads" ||
+    const bool pinned = option.name == "workload" || option.name.ends_with("gc-threads") ||
                         (option.name == "simulate" && get<bool>("simulate"));
     if (option.repeats) {
       for (const std::string& text : all(option.name)) append_argument(words, option, text);

@@ -162,6 +162,9 @@ std::vector<WorkloadType> load_plugin(const fs::path& file) {
     require_complete(build, type);
     if (type.resolve) type.resolve = guarded(build, "resolve its parameters", type.resolve);
     type.default_rate = guarded(build, "give its default rate", type.default_rate);
+    if (type.changes_over_time) {
+      type.changes_over_time = guarded(build, "say whether it changes", type.changes_over_time);
+    }
   }
   return workloads;
 }

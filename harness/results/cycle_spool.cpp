@@ -1,6 +1,9 @@
 #include "harness/results/cycle_spool.hpp"
 
+#include <unistd.h>
+
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -9,9 +12,24 @@
 namespace evaclab {
 namespace {
 
+std::string spool_folder() {
+  const char* const chosen = std::getenv("TMPDIR");
+  return chosen == nullptr || *chosen == '\0' ? "/tmp" : chosen;
+}
+
 [[noreturn]] void refuse_spool() {
-  throw UsageError(std::string("cannot spool cycle records to a temporary file: ") +
-                   std::strerror(errno));
+  const std::string cause = std::strerror(errno);
+  throw UsageError("cannot spool cycle records to a temporary file in '" + spool_folder() +
+                   "' (TMPDIR): " + cause);
+}
+
+/// Nameless, so that it goes when the process does.
+std::FILE* open_spool() {
+  std::string path = spool_folder() + "/evaclab-XXXXXX";
+  const int descriptor = mkstemp(path.data());
+  if (descriptor < 0) refuse_spool();
+  unlink(path.c_str());
+  return fdopen(descriptor, "w+");
 }
 
 Json phases_json(const EnumMap<Phase, Duration>& times) {
@@ -96,7 +114,7 @@ void add_evacuation(Json& json, const CycleRecord& record) {
 
 }  // namespace
 
-CycleSpool::CycleSpool(const Measurements& run) : run_(run), file_(std::tmpfile(), std::fclose) {
+CycleSpool::CycleSpool(const Measurements& run) : run_(run), file_(open_spool(), std::fclose) {
   // Unbuffered, so that a failed write is known at the record that it cut short.
   if (!file_ || std::setvbuf(file_.get(), nullptr, _IONBF, 0) != 0) refuse_spool();
 }
@@ -121,8 +139,9 @@ void CycleSpool::on_cycle(const CycleRecord& record) {
   if (record.failure) json["failure"] = failure_json(*record.failure);
   json["phases"] = phases_json(record.phase_times);
   json["cpu"] = phases_json(record.phase_cpu);
-  json["longest-pause"] = to_seconds(longest_pauses_[record.id]);
-  longest_pauses_.erase(record.id);
+  if (const auto longest = longest_pauses_.extract(record.id)) {
+    json["longest-pause"] = to_seconds(longest.mapped());
+  }
   json["before"] = occupancy_json(record.before);
   json["after"] = occupancy_json(record.after);
   json["largest-free-run"] = (record.after.region_size * record.after.largest_free_run).count();

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/metrics/limit.hpp"
-#include "harness/options/build.hpp"
 #include "harness/options/host.hpp"
 #include "harness/results/advice.hpp"
+#include "harness/results/sizing_hint.hpp"
 #include "harness/text/strings.hpp"
 
 namespace evaclab {
@@ -96,6 +96,11 @@ void judge_limits(Json& result, const Config& config, const Metrics& metrics) {
   result["message"] = joined(broken, "\n");
 }
 
+std::string message_of(const Config& config, const Conclusion& conclusion) {
+  const std::string hint = conclusion.outcome == Outcome::OutOfMemory ? sizing_hint(config) : "";
+  return std::string(trimmed(conclusion.message + "\n" + hint));
+}
+
 void add_details(Json& result, const Config& config, const Evidence& evidence) {
   Measurements& run = evidence.measurements;
   result["causes"] = causes_json(config, run);
@@ -125,7 +130,8 @@ void add_details(Json& result, const Config& config, const Evidence& evidence) {
 Json make_result(const Config& config, const Evidence& evidence) {
   const Conclusion& conclusion = evidence.conclusion;
   const bool simulated = config.get<bool>("simulate");
-  Metrics metrics = evidence.measurements.metrics(evidence.requests);
+  Measurements& run = evidence.measurements;
+  Metrics metrics = run.metrics(evidence.requests);
   if (!simulated) metrics["memory.peak-rss"] = peak_resident_memory().as_double();
   // Threads count what they missed as they wind down, which these runs never do.
   if (exit_status(conclusion.outcome) == ExitStatus::Broken) metrics.erase("ops.missed");
@@ -133,13 +139,16 @@ Json make_result(const Config& config, const Evidence& evidence) {
   Json result;
   result["schema"] = 1;
   result["version"] = program_version();
-  result["build"] = build_of(config);
+  result["build"] = evidence.build;
   result["command"] = config.command();
   result["outcome"] = name_of(conclusion.outcome);
-  if (!conclusion.message.empty()) result["message"] = trimmed(conclusion.message);
+  if (!conclusion.message.empty()) result["message"] = message_of(config, conclusion);
+  if (run.window_start) result["collected"] = run.measured.has_cycles();
+  if (evidence.settling) result["settling"] = name_of(*evidence.settling);
   result["simulated"] = simulated;
   result["config"] = config.to_json();
   result["machine"] = host_description();
+  if (run.huge_pages) result["machine"]["huge-pages"] = *run.huge_pages;
   if (conclusion.checksum) result["checksum"] = hexadecimal(*conclusion.checksum);
   if (simulated) {
     result["event-hash"] = hexadecimal(

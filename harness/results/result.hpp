@@ -5,6 +5,7 @@
 
 #include "harness/measure/event_hash.hpp"
 #include "harness/measure/measurements.hpp"
+#include "harness/measure/settling.hpp"
 #include "harness/options/config.hpp"
 #include "harness/results/cycle_spool.hpp"
 #include "harness/run/conclusion.hpp"
@@ -16,6 +17,8 @@ struct Evidence {
   Measurements& measurements;
   RequestLog::Totals requests;
   const EventHash& events;
+  std::optional<SettlingEnd> settling;
+  std::string build;
 };
 
 /// A run's result but for its `cycles`, with the limits judged.

@@ -61,12 +61,19 @@ class SummaryWriter {
     row("Heap", {format_bytes(config_.value("heap", 0.0)), collected ? mode : "never collected",
                  collected ? "preset " + config_.value("preset", "") : "",
                  collected ? counted(config_.value("gc-threads", 0.0), "GC thread") : "",
-                 config_.value("verify", false) ? "verified" : ""});
+                 config_.value("verify", false) ? "verified" : "", huge_pages()});
     if (result_.value("simulated", false)) {
       row("Simulated", {counted(config_.value("cores", 0.0), "core"), "all times are virtual",
                         "event hash " + result_.value("event-hash", "")});
     }
     add_stages();
+  }
+
+  std::string huge_pages() const {
+    const Json share = result_.value("machine", Json::object()).value("huge-pages", Json());
+    if (!share.is_number()) return "";
+    return share == 0 ? "no huge pages"
+                      : fmt::format("{:.0f}% in huge pages", 100 * share.get<double>());
   }
 
   void add_stages() {
@@ -78,9 +85,16 @@ class SummaryWriter {
     const Json before = result_.value("before-window", Json::object());
     const double failed =
         before.value("cycles.degenerated", 0.0) + before.value("cycles.full", 0.0);
-    row("Time", {stage("set-up"), stage("warm-up"),
-                 value("run.seconds") > 0 ? stage("measured") : "nothing measured",
-                 failed > 0 ? counted(failed, "degenerated or full cycle") + " before that" : ""});
+    const std::string settling = result_.value("settling", "");
+    row("Time",
+        {stage("set-up"), stage("warm-up") + (settling == "settled" ? " until settled" : ""),
+         value("run.seconds") > 0 ? stage("measured") : "nothing measured",
+         failed > 0 ? counted(failed, "degenerated or full cycle") + " before that" : ""});
+    if (settling.empty() || settling == "settled") return;
+    row("Note", {fmt::format("the heap had not settled, {}, so what the window promotes and copies "
+                             "may be set-up's data; give a longer --warmup",
+                             settling == "too-slow" ? "as this load allocates too slowly for that"
+                                                    : "though the warm-up reached its bound")});
   }
 
   void add_requests() {
@@ -159,7 +173,8 @@ class SummaryWriter {
     const std::string outcome = result_.value("outcome", "");
     const auto limits = static_cast<double>(result_.value("limits", Json::array()).size());
     row("Outcome",
-        {outcome, outcome == "ok" && limits > 0 ? counted(limits, "limit") + " held" : "",
+        {outcome, result_.value("collected", true) ? "" : "nothing was collected in the window",
+         outcome == "ok" && limits > 0 ? counted(limits, "limit") + " held" : "",
          result_.contains("checksum") ? "checksum " + result_.value("checksum", "") : ""});
     // Thread states and commands are not wrapped.
     for (const std::string& line : split(result_.value("message", ""), '\n')) {

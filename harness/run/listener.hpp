@@ -47,6 +47,8 @@ class RunListener : public EventSink {
 
   /// Before the heap exists. Times in results count from here.
   virtual void on_start(Instant /*origin*/) {}
+  /// The share of the heap that got huge pages. Not in a simulation.
+  virtual void on_huge_pages(double /*share*/) {}
   /// Threads that a workload starts itself are not announced.
   virtual void on_mutator(MutatorId /*id*/, std::string_view /*name*/) {}
   /// Set-up is over, and left `live` reachable.

@@ -15,11 +15,12 @@ enum class ExitStatus {
   BadUsage = 2,
   OutOfMemory = 3,
   Broken = 4,
+  HungUp = 129,
   Interrupted = 130,
   Terminated = 143,
 };
 
-/// A run that SIGTERM interrupted exits with `Terminated` instead.
+/// A run that SIGHUP or SIGTERM interrupted exits with `HungUp` or `Terminated` instead.
 constexpr ExitStatus exit_status(Outcome outcome) {
   switch (outcome) {
     case Outcome::Ok:

@@ -24,6 +24,10 @@ void Recorder::begin(Instant origin) {
   relay(origin, [&](RunListener& listener) { listener.on_start(origin); });
 }
 
+void Recorder::note_huge_pages(double share) {
+  relay({}, [&](RunListener& listener) { listener.on_huge_pages(share); });
+}
+
 void Recorder::announce(MutatorId id, std::string_view name) {
   relay({}, [&](RunListener& listener) { listener.on_mutator(id, name); });
 }

@@ -22,6 +22,7 @@ class Recorder final : public EventSink {
   bool wants_regions();
 
   void begin(Instant origin);
+  void note_huge_pages(double share);
   void announce(MutatorId id, std::string_view name);
   void add_sample(Instant time, const HeapStatus& status, std::span<const RegionSample> regions,
                   const HeapCounters& counters);

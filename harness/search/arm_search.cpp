@@ -106,7 +106,8 @@ std::string ArmSearch::shortfall(const Json& result, const std::vector<Limit>& l
   if (!completed(result)) return result.at("outcome");
   if (sought_ == Sought::Rate && !sustained_its_rate(result)) return "not sustained";
   for (const Limit& limit : limits) {
-    const std::optional<double> value = metric_of(result, limit.metric);
+    const std::optional<double> value =
+        value_to_judge(result.at("metrics").get<Metrics>(), limit.metric);
     if (!value) return limit.metric + " was not measured";
     if (!limit.holds(*value)) return "breaks " + limit.text;
   }

@@ -36,6 +36,17 @@ Duration Heap::gc_cpu_time() const {
 
 RarePathCounts Heap::rare_paths() const { return collector_->probes.counts(); }
 
+Instant Heap::latest_release() const { return collector_->world.latest_release(); }
+
+std::span<const std::byte> Heap::memory() const {
+  const std::span<const Region> regions = collector_->space.regions.all();
+  return std::as_bytes(std::span(regions.front().bottom, regions.back().end));
+}
+
+void Heap::set_patient(bool patient) { collector_->pacer.set_patient(patient); }
+
+std::uint64_t Heap::cycles_awaited() const { return collector_->pacer.cycles_awaited(); }
+
 std::string Heap::describe_threads() const {
   const Occupation occupation = collector_->occupation();
   return collector_->world.describe() +

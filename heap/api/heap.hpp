@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,8 +37,19 @@ class Heap {
   /// CPU time so far of the controller, the workers and assisting mutators.
   Duration gc_cpu_time() const;
   RarePathCounts rare_paths() const;
+  /// When mutators were last released from a pause.
+  Instant latest_release() const;
+  /// Where the objects are.
+  std::span<const std::byte> memory() const;
   /// A line for each mutator and one for the collector. Takes no lock that a pause holds.
   std::string describe_threads() const;
+
+  /// A patient mutator that finds no memory waits for concurrent cycles to make some, rather than
+  /// have one degenerate. That suits a set-up, which outruns any collector and is in no hurry.
+  /// Patience ends by itself when no cycle comes, or many have not helped.
+  void set_patient(bool patient);
+  /// Grows while such a wait is getting somewhere.
+  std::uint64_t cycles_awaited() const;
 
   /// The size of all reachable objects, traced between cycles with mutators stopped.
   /// It changes nothing and is reported as no pause.

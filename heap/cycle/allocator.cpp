@@ -1,5 +1,7 @@
 #include "heap/cycle/allocator.hpp"
 
+#include <utility>
+
 #include "heap/cycle/evacuating_cycle.hpp"
 
 namespace evaclab {
@@ -17,6 +19,11 @@ constexpr Duration kSleepStep = milliseconds(1);
 constexpr Duration kLongestSleep = milliseconds(10);
 constexpr Duration kLongestAssist = milliseconds(1);
 constexpr Duration kNapBetweenAssists = std::chrono::microseconds(50);
+constexpr Duration kPatientNap = std::chrono::microseconds(200);
+/// The controller has asked its trigger twice by then.
+constexpr Duration kLongestIdleness = milliseconds(25);
+/// Enough for data of any age to be promoted.
+constexpr std::uint64_t kMostCyclesAwaited = kOldestAge.count() + 3;
 
 Fault allocation_fault(const Occupation& occupation) {
   if (!occupation.phase || occupation.kind == CycleKind::Old) return Fault::AllocationIdle;
@@ -75,7 +82,8 @@ bool Allocator::allocate(Errand& errand, Words wanted) {
     wanted = std::max(errand.size, std::min(wanted, share_of_what_is_left(kDebtorsShareDivisor)));
   }
   errand.injected = is_made_to_fail();
-  if (errand.injected || !provide(collector_.space, errand, wanted, Urgency::Normal)) {
+  if (errand.injected || !(provide(collector_.space, errand, wanted, Urgency::Normal) ||
+                           wait_patiently(errand, wanted))) {
     return stall(errand);
   }
   collector_.requests.note_allocation(collector_.space.allocated());
@@ -123,6 +131,29 @@ void Allocator::nap(Duration time) {
   collector_.world.park(thread_, Activity::Pacing);
   platform::sleep_until(platform::now() + time);
   collector_.world.unpark(thread_);
+}
+
+bool Allocator::wait_patiently(const Errand& errand, Words wanted) {
+  Pacer& pacer = collector_.pacer;
+  if (!pacer.is_patient() || collector_.settings.mode == Mode::None) return false;
+  const Instant start = platform::now();
+  const std::uint64_t first_cycle = pacer.cycles_ended();
+  std::uint64_t cycle = first_cycle;
+  // Counted in naps, so that a host that holds the process up cannot use it up.
+  Duration idle{};
+  bool provided = false;
+  while (!provided && idle < kLongestIdleness && cycle - first_cycle < kMostCyclesAwaited) {
+    nap(kPatientNap);
+    const std::uint64_t earlier = std::exchange(cycle, pacer.cycles_ended());
+    const bool cycle_ended = cycle != earlier;
+    if (cycle_ended) pacer.note_cycle_awaited();
+    idle = cycle_ended || collector_.occupation().phase ? Duration() : idle + kPatientNap;
+    provided = provide(collector_.space, errand, wanted, Urgency::Normal);
+  }
+  // What has not helped once would only put off running out of memory.
+  if (!provided) pacer.set_patient(false);
+  collector_.sink.on_delay({thread_.id, DelayKind::Sleep, start, platform::now()});
+  return provided;
 }
 
 bool Allocator::stall(Errand& errand) {

@@ -22,6 +22,8 @@ class Allocator {
   /// Returns whether the request is then within the allowance.
   bool pace(Bytes request);
   void nap(Duration time);
+  /// Returns whether concurrent cycles made room for the errand.
+  bool wait_patiently(const Errand& errand, Words wanted);
   bool stall(Errand& errand);
 
   Collector& collector_;

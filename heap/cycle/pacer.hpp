@@ -19,7 +19,16 @@ class Pacer {
     const platform::Lock lock(mutex_);
     snapshot_ = snapshot;
     progress_at_start_ = crew_.progress();
+    if (!snapshot.phase) cycles_ended_.fetch_add(1);
   }
+
+  /// See `Heap::set_patient`.
+  void set_patient(bool patient) { patient_.store(patient); }
+  bool is_patient() const { return patient_.load(); }
+  /// Grows by one as each cycle ends.
+  std::uint64_t cycles_ended() const { return cycles_ended_.load(); }
+  void note_cycle_awaited() { cycles_awaited_.fetch_add(1); }
+  std::uint64_t cycles_awaited() const { return cycles_awaited_.load(); }
 
   /// For the controller, which alone calls `begin`.
   Bytes work_done() const { return crew_.progress() - progress_at_start_; }
@@ -39,6 +48,9 @@ class Pacer {
   mutable platform::Mutex mutex_;
   PacingSnapshot snapshot_;
   Bytes progress_at_start_;
+  platform::Atomic<bool> patient_{false};
+  platform::Atomic<std::uint64_t> cycles_ended_{0};
+  platform::Atomic<std::uint64_t> cycles_awaited_{0};
 };
 
 }  // namespace evaclab

@@ -119,6 +119,7 @@ void World::stop() {
 }
 
 void World::resume() {
+  latest_release_.store(platform::now());
   globals_mutex_.unlock();
   {
     const platform::Lock lock(mutex_);

@@ -28,6 +28,8 @@ class World {
   void remove_global(Slot* slot);
   std::size_t thread_count() const { return thread_count_.load(); }
   bool is_stopping() const { return stopping_.load(); }
+  /// When the latest pause released its mutators.
+  Instant latest_release() const { return latest_release_.load(); }
   Bytes allocated() const;
   std::string describe() const;
 
@@ -63,6 +65,7 @@ class World {
   platform::Atomic<bool> stopping_{false};
   platform::Atomic<std::size_t> running_{0};
   platform::Atomic<std::uint64_t> pauses_ended_{0};
+  platform::Atomic<Instant> latest_release_{Instant()};
   platform::Atomic<std::size_t> thread_count_{0};
 
   mutable platform::Mutex mutex_;

@@ -147,6 +147,11 @@ WorkloadType churn_workload() {
       .default_rate =
           [](const Parameters& parameters) { return churn::Load(parameters).default_rate; },
       .set_up = set_up_as<churn::Churn>,
+      .changes_over_time =
+          [](const Parameters& parameters) {
+            return parameters.choice<churn::Pattern>("schedule") != churn::Pattern::Steady ||
+                   parameters.number("leak-rate") > 0;
+          },
   };
 }
 

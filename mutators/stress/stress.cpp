@@ -8,6 +8,8 @@ namespace evaclab {
 namespace stress {
 namespace {
 
+constexpr std::uint64_t kUsualSlots = 10'000;
+
 class Stress : public Workload {
  public:
   Stress(Mutator& /*mutator*/, const Parameters& parameters, const WorkloadContext& context)
@@ -39,7 +41,12 @@ void resolve_stress(Parameters& parameters, const WorkloadContext& context) {
   if (parameters.get<Bytes>("min-size") > parameters.get<Bytes>("max-size")) {
     throw BadParameters("min-size is above max-size");
   }
-  parameters.set_unless_given("kept-size", live_target(parameters, context));
+  const Bytes live = live_target(parameters, context);
+  const Bytes slot(sizeof(Slot));
+  parameters.set_unless_given(
+      "slots", std::min(kUsualSlots, how_many_fit(slot + kSmallestItem, live / context.threads)));
+  parameters.set_unless_given(
+      "kept-size", live.minus_or_zero(slot * parameters.count("slots") * context.threads));
 }
 
 }  // namespace
@@ -50,20 +57,20 @@ WorkloadType stress_workload() {
       .name = "stress",
       .summary =
           "Tagged arrays, dropped at once, kept in a table, or hoarded until memory runs out",
-      .parameters = {choice_parameter(
-                         "pattern", stress::Pattern::Ring,
-                         "Which slot a step refills, or `exhaust` to run out of memory and "
-                         "recover in each op"),
-                     choice_parameter("items", stress::ItemKind::Data, "What the arrays hold"),
-                     {"min-size", stress::kSmallestItem, "Smallest item", stress::kSmallestItem,
-                      32_GiB},
-                     {"max-size", Bytes(128), "Largest item", stress::kSmallestItem, 32_GiB},
-                     count_parameter("slots", 10'000,
-                                     "Slots in each thread's table; 0 keeps nothing", 0, 1U << 26U),
-                     live_parameter(kDefaultLivePercent, "kept-size"),
-                     {"kept-size", 64_MiB, "Beyond this total, items are evicted at random",
-                      Bytes(0), 1024_GiB},
-                     count_parameter("batch", 100, "Steps in an op", 1, 1'000'000)},
+      .parameters =
+          {choice_parameter("pattern", stress::Pattern::Ring,
+                            "Which slot a step refills, or `exhaust` to run out of memory and "
+                            "recover in each op"),
+           choice_parameter("items", stress::ItemKind::Data, "What the arrays hold"),
+           {"min-size", stress::kSmallestItem, "Smallest item", stress::kSmallestItem, 32_GiB},
+           {"max-size", Bytes(128), "Largest item", stress::kSmallestItem, 32_GiB},
+           by_rule("10000, or fewer to fit",
+                   count_parameter("slots", stress::kUsualSlots,
+                                   "Slots in each thread's table; 0 keeps nothing", 0, 1U << 26U)),
+           live_parameter(kDefaultLivePercent, "slots and kept-size"),
+           {"kept-size", 64_MiB, "Beyond this total, items are evicted at random", Bytes(0),
+            1024_GiB},
+           count_parameter("batch", 100, "Steps in an op", 1, 1'000'000)},
       .resolve = stress::resolve_stress,
       .default_rate = [](const Parameters&) { return 10'000.0; },
       .set_up = set_up_as<stress::Stress>,

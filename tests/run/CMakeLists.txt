@@ -5,7 +5,10 @@ endif()
 
 evaclab_add_plugin(probe plugin/probe.cpp)
 target_compile_options(probe_settings INTERFACE -O1)
+evaclab_add_plugin(unruly plugin/unruly.cpp)
+target_compile_options(unruly_settings INTERFACE -O1)
 
 evaclab_test(run_tests USES evaclab_test_support fmt::fmt)
-target_compile_definitions(run_tests PRIVATE PROBE_PLUGIN="$<TARGET_FILE:probe>")
-add_dependencies(run_tests probe)
+target_compile_definitions(run_tests PRIVATE PROBE_PLUGIN="$<TARGET_FILE:probe>"
+                                             UNRULY_PLUGIN="$<TARGET_FILE:unruly>")
+add_dependencies(run_tests probe unruly)

@@ -42,7 +42,7 @@ TEST(Result, MetricsAreTheSumsOfTheMeasuredCycles) {
       sums["bytes." + key] += cycle[key].get<double>();
     }
     sums["bytes.loaned"] += cycle["loan"].get<double>();
-    sums["pause.max"] = std::max(sums["pause.max"], cycle["longest-pause"].get<double>());
+    sums["pause.max"] = std::max(sums["pause.max"], cycle.value("longest-pause", 0.0));
   }
   ASSERT_GT(sums["cycles.degenerated"], 0);
   for (const auto& [name, sum] : sums) EXPECT_EQ(metric(result, name), sum) << name;

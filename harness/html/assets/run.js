@@ -1,11 +1,15 @@
 "use strict";
 // The page of one run.
 
+function cycleCount(metrics) {
+  const kinds = ["young", "mixed", "old", "global", "full"];
+  return kinds.reduce((total, kind) => total + (metrics[`cycles.${kind}`] ?? 0), 0);
+}
+
 function runTiles(metrics) {
   const shown = (name) => formatMetric(name, metrics[name]);
   const sum = (...names) => names.reduce((total, name) => total + (metrics[name] ?? 0), 0);
   const collapsed = sum("cycles.degenerated", "cycles.full");
-  const cycles = sum("cycles.young", "cycles.mixed", "cycles.old", "cycles.global", "cycles.full");
   return element(
     "div.tiles",
     tile(
@@ -22,13 +26,13 @@ function runTiles(metrics) {
     tile(
       "Degenerated or full",
       formatNumber(collapsed),
-      `of ${counted(cycles, "cycle")}`,
+      `of ${counted(cycleCount(metrics), "cycle")}`,
       collapsed > 0 ? "bad" : "neutral",
     ),
     tile(
       "Allocation failures",
       shown("failures.allocation"),
-      `longest stall ${shown("stall.max")}`,
+      sum("failures.allocation") > 0 ? `longest stall ${shown("stall.max")}` : "no stalls",
       sum("failures.allocation") > 0 ? "bad" : "neutral",
     ),
     tile("Promoted", shown("bytes.promoted"), `of ${shown("bytes.allocated")} allocated`),
@@ -130,11 +134,17 @@ function showRun(result) {
   ]
     .filter(Boolean)
     .join(" · ");
+  const measured = metrics["run.seconds"] > 0;
+  const status = [
+    outcomeBadge(result.outcome),
+    measured && cycleCount(metrics) === 0 && badge("nothing was collected in the window", "note"),
+    (result.settling ?? "settled") !== "settled" && badge("the heap had not settled", "note"),
+  ];
   showPage(
-    { title, status: outcomeBadge(result.outcome) },
+    { title, status },
     result.message && element("div.verdict.bad", element("pre", result.message)),
     element("div.row", (result.limits ?? []).map(limitBadge)),
-    "run.seconds" in metrics && [
+    measured && [
       runTiles(metrics),
       remark(
         "These figures cover the measured window of ",

@@ -51,7 +51,9 @@ def goals(results: Results) -> Iterator[Goal]:
         return max((rung[0].rate for rung in rungs if results.holds_latency_goal(*rung)), default=0)
 
     def worst(case: Case, metric: str) -> float:
-        return max(results.values(case, TUNED, metric), default=math.nan)
+        # A run that never paused or stalled has no longest one.
+        ran = results.values(case, TUNED, "ops.per-second")
+        return max(results.values(case, TUNED, metric), default=0 if ran else math.nan)
 
     cache = plan.CACHE
     yield Goal("cache: throughput / GenShen's", throughput(cache), at_least=2)
