@@ -52,6 +52,7 @@ TEST(RunPage, DrawsEveryChartAndKeepsLabelsText) {
   EXPECT_THAT(page.text, HasSubstr("trigger " + kMarkupLabel));
   EXPECT_THAT(page.text, HasSubstr("all times are simulated"));
   EXPECT_THAT(page.text, HasSubstr(result["timeline"]["failures"][0]["cause"]));
+  EXPECT_THAT(page.text, HasSubstr(result["causes"].at(0)["advice"]));
   EXPECT_TRUE(page.slider_redraws);
   EXPECT_THAT(page.zoomed_from, AllOf(SizeIs(2), Each(Gt(0))));
 }

@@ -14,6 +14,6 @@ inline const std::string kEndlessRun = kSmallCache + " --rate 20000 --duration 1
 inline const std::string kTroubledRun =
     kSmallCache +
     " --simulate --cores 4 --gc-threads 1 --rate 100000 --warmup 100ms "
-    "--duration 1200ms --pacing sleep --fault alloc-mark=0.02";
+    "--duration 1200ms --pacing sleep --fault alloc-mark=0.2";
 
 }  // namespace evaclab::testing

@@ -249,7 +249,7 @@ const FAILURE_CAUSES = {
   injected: "--fault made it fail",
 };
 
-function failuresCard(timeline) {
+function failuresCard(timeline, advised) {
   const title = "Degenerated cycles, full cycles and failed copies";
   const causes = Object.entries(timeline["failure-causes"]);
   const total = timeline["failure-count"];
@@ -271,6 +271,7 @@ function failuresCard(timeline) {
         `: ${FAILURE_CAUSES[cause]}.`,
       ),
     ),
+    advised.map(({ cause, advice }) => element("p", `In the window, ${cause}: ${advice}.`)),
     table(
       [
         numberColumn("Cycle", (failure) => failure.cycle),

@@ -160,7 +160,7 @@ function showRun(result) {
           cycleSection(timeline),
           regionMapCard(timeline),
           heading("What went worst"),
-          failuresCard(timeline),
+          failuresCard(timeline, result.causes ?? []),
           longestInterruptionsCard(timeline),
         ]
       : remark("This result holds no timeline, so there are no charts."),
