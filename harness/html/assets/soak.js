@@ -36,9 +36,12 @@ function driftPlot({ series, points }) {
   });
 }
 
+const isUnconfirmed = (soaked) => soaked["unconfirmed-drift"];
+
 function failedCaseCard(failed) {
+  const outcome = isUnconfirmed(failed) ? "unconfirmed drift" : failed.outcome;
   return card(
-    { title: failed.name, controls: outcomeBadge(failed.outcome) },
+    { title: failed.name, controls: outcomeBadge(outcome) },
     element("div.scroll", element("pre", failed.message)),
     remark("To see it again:"),
     commandLine(failed.command),
@@ -104,6 +107,7 @@ function showSoak(soak) {
       tile("Promoted", formatBytes(total("bytes.promoted"))),
     ),
     failed.length > 0 && [heading("Failures"), failed.map(failedCaseCard)],
+    cases.filter(isUnconfirmed).map(failedCaseCard),
     heading("Every case"),
     columns(metrics.map((metric) => casesCard(cases, metric))),
     card(
