@@ -118,7 +118,10 @@ std::optional<double> sample_of(const Json& result, const std::string& name) {
     const double percent = std::stod(name.substr(name.find(".p") + 2));
     if (!percentile_is_meaningful(percent, values)) return std::nullopt;
   }
-  return metric_of(result, name);
+  if (const std::optional<double> value = metric_of(result, name)) return value;
+  // Leaving these out would drop exactly the runs that did best.
+  const bool longest_of_none = metric_of(result, metric_named(name).maximum_of) == 0;
+  return longest_of_none ? std::optional(0.0) : std::nullopt;
 }
 
 std::string failure_text(const Json& result) {

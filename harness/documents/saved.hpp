@@ -42,7 +42,7 @@ bool completed(const Json& result);
 Outcome worse_of(Outcome a, Outcome b);
 std::optional<double> metric_of(const Json& result, std::string_view name);
 /// The metric as a sample for statistics. Absent if the run did not complete, and for a percentile
-/// with too few values beyond it.
+/// with too few values beyond it. The longest of no events is zero.
 std::optional<double> sample_of(const Json& result, const std::string& name);
 /// What went wrong, and the command that shows it again.
 std::string failure_text(const Json& result);

@@ -10,6 +10,7 @@
 #include "harness/children/runner.hpp"
 #include "harness/documents/saved.hpp"
 #include "harness/documents/tables.hpp"
+#include "harness/measure/settling.hpp"
 #include "harness/run/interruption.hpp"
 #include "harness/text/strings.hpp"
 
@@ -17,9 +18,6 @@ namespace evaclab {
 namespace {
 
 using Tenths = std::chrono::duration<std::int64_t, std::deci>;
-
-/// For arms whose pilots all failed, as their runs probably will.
-constexpr Duration kUnpilotedWarmup = std::chrono::seconds(1);
 
 bool finds_its_own_warmup(const Arm& arm) { return !arm.config.value("warmup"); }
 
@@ -36,14 +34,14 @@ void fly_pilots(const std::vector<Arm>& arms, Json& plan) {
     if (!finds_its_own_warmup(arm) || !flown.insert(arm.config.command()).second) continue;
     const Config pilot(arm.config.choices().without("limit").with("duration", "1ms"), &arm.config);
     runner.start(pilot, scratch.file(std::to_string(flown.size())), [&](const Json& result) {
-      if (!completed(result) || result.value("settling", "") != "settled")
+      if (!completed(result) || result.value("settling", "") != name_of(SettlingEnd::Settled))
         unsettled.insert(arm.label);
       if (!completed(result)) return;
       longest = std::max(longest, std::optional(from_seconds(result.at("stages").at("warm-up"))));
     });
   }
   runner.finish_all();
-  plan["warmup"] = to_seconds(std::chrono::ceil<Tenths>(longest.value_or(kUnpilotedWarmup)));
+  plan["warmup"] = to_seconds(std::chrono::ceil<Tenths>(longest.value_or(kShortestWarmUp)));
   if (!unsettled.empty()) plan["unsettled"] = unsettled;
 }
 

@@ -1,3 +1,4 @@
+#include "harness/measure/settling.hpp"
 #include "harness/metrics/catalogue.hpp"
 #include "harness/option_groups/groups.hpp"
 #include "harness/options/config.hpp"
@@ -22,7 +23,7 @@ Option steering_flag(std::vector<Command> commands, std::string name, std::strin
 std::optional<Value> default_timeout(const Config& config) {
   const std::optional<Duration> duration = config.find<Duration>("duration");
   if (!duration || config.get<bool>("simulate")) return Duration(std::chrono::hours(6));
-  const Duration planned = *duration + config.find<Duration>("warmup").value_or(Duration());
+  const Duration planned = *duration + config.find<Duration>("warmup").value_or(kLongestWarmUp);
   return Duration(2 * planned + std::chrono::minutes(10));
 }
 

@@ -99,6 +99,12 @@ TEST_F(Evidence, ACollectorThatNeverRanIsNoEvidence) {
               AllOf(HasSubstr("is inconclusive"), HasSubstr("No arm ever collected")));
 }
 
+TEST_F(Evidence, ARunWithoutAPauseCountsAgainstOneThatHadSome) {
+  const Json document =
+      document_of("compare --vary mode=none,single --runs 6 --metric pause.max" + kQuickRuns);
+  EXPECT_THAT(document["verdict"], StartsWith("mode=single is worse"));
+}
+
 TEST_F(Evidence, ThePercentileIsOneThatEveryArmCanMeasure) {
   const Json document = document_of("compare --vary rate=4000,400 --runs 2 --simulate" + kScripted +
                                     "--duration 500ms");
