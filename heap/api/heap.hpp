@@ -46,7 +46,7 @@ class Heap {
 
   /// A patient mutator that finds no memory waits for concurrent cycles to make some, rather than
   /// have one degenerate. That suits a set-up, which outruns any collector and is in no hurry.
-  /// Patience ends by itself when no cycle comes, or many have not helped.
+  /// Patience ends by itself when no cycle comes, many have not helped, or the heap is full.
   void set_patient(bool patient);
   /// Grows while such a wait is getting somewhere.
   std::uint64_t cycles_awaited() const;

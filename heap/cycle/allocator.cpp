@@ -25,6 +25,11 @@ constexpr Duration kLongestIdleness = milliseconds(25);
 /// Enough for data of any age to be promoted.
 constexpr std::uint64_t kMostCyclesAwaited = kOldestAge.count() + 3;
 
+/// Promotion cannot make room in such a heap.
+bool is_nearly_full(const HeapSnapshot& heap) {
+  return (heap.young.used + heap.old.used) / heap.capacity() > 0.9;
+}
+
 Fault allocation_fault(const Occupation& occupation) {
   if (!occupation.phase || occupation.kind == CycleKind::Old) return Fault::AllocationIdle;
   constexpr EnumMap<DegenerationPoint, Fault> kFaults{
@@ -149,6 +154,7 @@ bool Allocator::wait_patiently(const Errand& errand, Words wanted) {
     if (cycle_ended) pacer.note_cycle_awaited();
     idle = cycle_ended || collector_.occupation().phase ? Duration() : idle + kPatientNap;
     provided = provide(collector_.space, errand, wanted, Urgency::Normal);
+    if (cycle_ended && is_nearly_full(collector_.snapshot())) break;
   }
   // What has not helped once would only put off running out of memory.
   if (!provided) pacer.set_patient(false);
