@@ -48,7 +48,7 @@ std::vector<Effect> control_effects() {
        largest(at("/before/old-capacity"))},
       {"heuristic", "static", "adaptive", kFlatOut + "--preset jdk25",
        started_by("allocation-rate")},
-      {"heuristic", "adaptive", "static", kSteady, started_by("min-free")},
+      {"heuristic", "adaptive", "static", kFlatOut + "--preset jdk25", started_by("min-free")},
       {"heuristic", "adaptive", "compact", kSteady, started_by("allocation-volume")},
       {"heuristic", "adaptive", "aggressive", "--workload churn --warmup 0s --duration 50ms",
        metric("cycles.old")},

@@ -66,6 +66,13 @@ TEST(RunPage, ReportGivesTheSamePageFromASavedResult) {
   EXPECT_TRUE(folder.read("live.html") == folder.read("saved.html"));
 }
 
+TEST(RunPage, SaysThatNothingWasCollectedAndThatTheHeapHadNotSettled) {
+  const OpenedPage page = open_page(page_of(
+      "run", "--simulate --workload cache --heap 64m --param live=2 --rate 10 --duration 1s", 0));
+  EXPECT_THAT(page.text, HasSubstr("nothing was collected"));
+  EXPECT_THAT(page.text, HasSubstr("the heap had not settled"));
+}
+
 TEST(RunPage, ShowsWhyARunEndedBeforeItsFirstRequest) {
   const OpenedPage page = open_page(
       page_of("run", "--workload cache --heap 16m --param entries=1000000 --mode single", 3));
