@@ -58,7 +58,6 @@ void refuse_idle_options(std::span<const Config> arms) {
 }
 
 void check_outputs(const Config& config) {
-  protect_foreign_gc_log(config.choices());
   if (config.given("out")) protect_kept_results(config.choices());
   std::map<std::filesystem::path, std::string> writers;
   for (const Option& option : all_options()) {
@@ -75,6 +74,7 @@ void check_outputs(const Config& config) {
                                    choice.origin, choice.text));
     }
   }
+  protect_foreign_gc_log(config.choices());
 }
 
 bool writes_to_stdout(const Config& config) {
