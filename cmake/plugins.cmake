@@ -12,7 +12,7 @@ set(EVACLAB_WORKLOAD_OPTIONS -falign-functions=64)
 
 block()
   set(script ${CMAKE_CURRENT_LIST_DIR}/package/stage_headers.cmake)
-  file(GLOB_RECURSE headers CONFIGURE_DEPENDS heap/*.hpp mutators/*.hpp)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS heap/*.hpp mutators/*.hpp policies/*.hpp)
   add_custom_command(OUTPUT ${EVACLAB_DIGEST_HEADER}
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DSTAGE=${EVACLAB_STAGED_HEADERS}
             -DDIGEST_HEADER=${EVACLAB_DIGEST_HEADER} -DVERSION=${PROJECT_VERSION} -P ${script}

@@ -29,7 +29,7 @@ endforeach()
 function(evaclab_add_program name platform heap)
   add_library(${name} INTERFACE)
   foreach(part evaclab_driver_${platform} evaclab_mutators_${platform} ${heap}
-               evaclab_platform_${platform} evaclab_contract)
+               evaclab_platform_${platform} evaclab_policies evaclab_contract)
     target_sources(${name} INTERFACE $<TARGET_OBJECTS:${part}>)
     add_dependencies(${name} ${part})
   endforeach()

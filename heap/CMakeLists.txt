@@ -1,5 +1,5 @@
 evaclab_layer(evaclab_contract FOLDERS base contract USES fmt::fmt)
-target_include_directories(evaclab_contract PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(evaclab_contract PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 
 add_subdirectory(platform)
 

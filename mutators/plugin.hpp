@@ -11,6 +11,9 @@
 #include "heap/api/parked.hpp"
 #include "heap/base/random.hpp"
 #include "mutators/workload.hpp"
+#include "policies/measures.hpp"
+#include "policies/registry.hpp"
+#include "policies/wrapper.hpp"
 
 #ifdef EVACLAB_SIMULATED
 #define EVACLAB_ABI_PLATFORM " simulated"
@@ -40,9 +43,14 @@ inline constexpr const char* kPluginAbi =
 
 extern "C" {
 
-/// The one function that a plugin defines. It appends the plugin's workloads.
+// A plugin defines either of these two functions, or both.
+
+/// Appends the plugin's workloads.
 [[gnu::visibility("default")]] void evaclab_add_workloads(
     std::vector<evaclab::WorkloadType>& workloads);
+
+/// Adds its policies to the built-in ones and those of earlier plugins.
+[[gnu::visibility("default")]] void evaclab_add_policies(evaclab::PolicyRegistry& policies);
 
 /// The loader calls nothing else until this has given the answer that it expects.
 [[gnu::visibility("default"), gnu::used]] inline const char* evaclab_plugin_abi() {

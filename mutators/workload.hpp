@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "heap/base/parameters.hpp"
 #include "heap/base/units.hpp"
-#include "mutators/parameters.hpp"
 
 namespace evaclab {
 

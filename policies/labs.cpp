@@ -1,22 +1,69 @@
-#include "policies/labs.hpp"
-
 #include <algorithm>
 
-namespace evaclab {
+#include "policies/built_in.hpp"
+#include "policies/tunable.hpp"
 
-Words lab_cap(unsigned ratio, RegionSize region) {
-  const Words largest = largest_lab(region);
+namespace evaclab {
+namespace {
+
+constexpr Tunable<unsigned> kLabGrowthDivisor{
+    "lab-growth-divisor", 8, 1, 64,
+    "Each LAB is larger than the last by one part in this many. Open LABs then strand at most that "
+    "part of what was copied."};
+constexpr Tunable<unsigned> kLabShareDivisor{
+    "lab-share-divisor", 2, 1, 64,
+    "A LAB is at most a thread's equal share of the unclaimed budget over this, which leaves some "
+    "for threads that have yet to ask."};
+
+Words lab_cap(const PolicyContext& context) {
+  const Words largest = largest_lab(context.heap.region_size);
+  const unsigned ratio = context.settings.max_evac_lab_ratio;
   return std::max(kSmallestLab, ratio == 0 ? largest : std::min(kSmallestLab * ratio, largest));
 }
 
-Words DoublingLabs::next_size(const LabRequest& request) const {
-  return std::clamp(request.previous * 2, kSmallestLab, cap_);
-}
+/// Doubling keeps refills rare; the cap keeps a few busy threads from holding the whole budget.
+class DoublingLabs final : public LabPolicy {
+ public:
+  explicit DoublingLabs(const PolicyContext& context) : cap_(lab_cap(context)) {}
 
-Words FairLabs::next_size(const LabRequest& request) const {
-  const Words grown = request.previous + request.previous / 8;
-  const Words share = to_words(request.unclaimed) / (2 * request.copiers);
-  return std::clamp(std::min(grown, share), kSmallestLab, cap_);
+  Words next_size(const LabRequest& request) const override {
+    return std::clamp(request.previous * 2, kSmallestLab, cap_);
+  }
+
+ private:
+  Words cap_;
+};
+
+/// Grows by an eighth, and never beyond half of an equal share of what is left. By induction a LAB
+/// is at most the smallest LAB plus an eighth of the thread's earlier ones, so open LABs hold at
+/// most an eighth of what was handed out before them, plus the smallest LAB for each thread.
+class FairLabs final : public LabPolicy {
+ public:
+  explicit FairLabs(const PolicyContext& context)
+      : cap_(lab_cap(context)),
+        growth_divisor_(kLabGrowthDivisor.in(context.settings)),
+        share_divisor_(kLabShareDivisor.in(context.settings)) {}
+
+  Words next_size(const LabRequest& request) const override {
+    const Words grown = request.previous + request.previous / growth_divisor_;
+    const Words share = to_words(request.unclaimed) / (share_divisor_ * request.copiers);
+    return std::clamp(std::min(grown, share), kSmallestLab, cap_);
+  }
+
+ private:
+  Words cap_;
+  unsigned growth_divisor_;
+  unsigned share_divisor_;
+};
+
+}  // namespace
+
+void add_lab_sizing(PolicyRegistry& registry) {
+  registry.add<DoublingLabs>(
+      {built_in::kDoublingLabs, "Each LAB is twice the last, as in Shenandoah."});
+  registry.add<FairLabs>({built_in::kFairLabs,
+                          "LABs grow slowly, and shrink as the budget runs out.",
+                          declare({}, kLabGrowthDivisor, kLabShareDivisor)});
 }
 
 }  // namespace evaclab

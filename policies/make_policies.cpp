@@ -1,47 +1,74 @@
 #include <memory>
 
-#include "policies/evacuation/planner.hpp"
-#include "policies/labs.hpp"
-#include "policies/pacing.hpp"
-#include "policies/recovery.hpp"
-#include "policies/settings.hpp"
-#include "policies/sizing.hpp"
-#include "policies/tenuring/cost.hpp"
-#include "policies/tenuring/mortality.hpp"
-#include "policies/trigger/heuristics.hpp"
+#include "heap/contract/rules.hpp"
+#include "policies/registry.hpp"
 
 namespace evaclab {
 namespace {
 
-std::unique_ptr<TenuringPolicy> make_tenuring(const PolicySettings& settings) {
-  if (settings.tenuring == TenuringRule::Cost) return std::make_unique<CostTenuring>(settings);
-  return std::make_unique<MortalityTenuring>(settings);
-}
+class PolicyMaker {
+ public:
+  PolicyMaker(const PolicySettings& chosen, const HeapSettings& heap,
+              const PolicyRegistry& registry)
+      : chosen_(chosen), heap_(heap), registry_(registry), seen_(chosen) {
+    seen_.parameters = registry.parameter_values(chosen);
+    for (const PolicyKind kind : all_of<PolicyKind>()) {
+      const PolicyType* type = &registry.find(kind, chosen.policy_in_force(kind));
+      while (!type->wraps.empty()) type = &registry.find(kind, type->wraps);
+      seen_.choose(kind, type->name);
+    }
+  }
 
-std::unique_ptr<LabPolicy> make_labs(const PolicySettings& settings, RegionSize region) {
-  const Words cap = lab_cap(settings.max_evac_lab_ratio, region);
-  if (settings.lab_sizing == LabSizing::Fair) return std::make_unique<FairLabs>(cap);
-  return std::make_unique<DoublingLabs>(cap);
-}
+  /// The registry's `add` saw to it that the kind and the class agree.
+  template <class Interface>
+  std::unique_ptr<Interface> make() const {
+    const std::string name = chosen_.policy_in_force(Interface::kKind);
+    try {
+      return std::unique_ptr<Interface>(
+          static_cast<Interface*>(make(registry_.find(Interface::kKind, name)).release()));
+    } catch (const BadParameters& error) {
+      throw BadParameters(blame(Interface::kKind, name, "refuses its settings: ") + error.what());
+    } catch (...) {
+      throw PolicyFault(
+          blame(Interface::kKind, name, "could not be made: " + describe_current_exception()));
+    }
+  }
 
-std::unique_ptr<PacingPolicy> make_pacing(const PolicySettings& settings) {
-  // The passive heuristic has no concurrent work to wait for.
-  const Pacing method = settings.heuristic == Heuristic::Passive ? Pacing::None : settings.pacing;
-  if (method == Pacing::Sleep) return std::make_unique<SleepPacing>();
-  if (method == Pacing::Assist) return std::make_unique<AssistPacing>();
-  return std::make_unique<NoPacing>();
-}
+ private:
+  std::unique_ptr<Policy> make(const PolicyType& type) const {
+    const auto make_wrapped = [&] {
+      if (type.wraps.empty()) throw PolicyFault("it is a Wrapper, but `wraps` names nothing");
+      return make(registry_.find(type.kind, type.wraps));
+    };
+    std::unique_ptr<Policy> made = type.make({seen_, heap_, seen_.parameters, make_wrapped});
+    if (made == nullptr) throw PolicyFault("its factory returned nothing");
+    return made;
+  }
+
+  const PolicySettings& chosen_;
+  const HeapSettings& heap_;
+  const PolicyRegistry& registry_;
+  /// What the policies are told.
+  PolicySettings seen_;
+};
 
 }  // namespace
 
-Policies make_policies(const PolicySettings& settings, const HeapSettings& heap) {
-  return {.trigger = make_trigger(settings, heap.mode),
-          .evacuation = std::make_unique<EvacuationPlanner>(settings, heap.census),
-          .tenuring = make_tenuring(settings),
-          .sizing = std::make_unique<GenerationSizer>(settings, heap.mode),
-          .recovery = std::make_unique<Escalation>(settings),
-          .labs = make_labs(settings, heap.region_size),
-          .pacing = make_pacing(settings)};
+Policies make_policies(const PolicySettings& settings, const HeapSettings& heap,
+                       const PolicyRegistry& registry) {
+  const PolicyMaker maker(settings, heap, registry);
+  Policies policies{.trigger = maker.make<TriggerPolicy>(),
+                    .collection_set = maker.make<CollectionSetPolicy>(),
+                    .budgeting = maker.make<BudgetingPolicy>(),
+                    .tenuring = maker.make<TenuringPolicy>(),
+                    .sizing = maker.make<SizingPolicy>(),
+                    .recovery = maker.make<RecoveryPolicy>(),
+                    .labs = maker.make<LabPolicy>(),
+                    .pacing = maker.make<PacingPolicy>()};
+  for (const PolicyKind kind : all_of<PolicyKind>()) {
+    policies.names[kind] = settings.policy_in_force(kind);
+  }
+  return policies;
 }
 
 }  // namespace evaclab

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <numeric>
+#include <span>
 
 #include "heap/contract/events.hpp"
 
@@ -24,6 +25,37 @@ inline RegionCount empty_regions(const HeapSnapshot& heap) {
   return total_regions(heap).minus_or_zero(heap.young.regions + heap.old.regions);
 }
 
+/// Safe to divide by, and otherwise as good as the same.
+constexpr Bytes never_zero(Bytes bytes) { return bytes + Bytes(1); }
+constexpr double never_zero(double bytes) { return bytes + 1; }
+
+/// What freeing a region gains. Its unused tail counts, because only empty regions are reused.
+inline Bytes reclaimable(const RegionSnapshot& region, RegionSize size) {
+  return size.bytes().minus_or_zero(region.live);
+}
+
+inline Bytes live_in(std::span<const RegionSnapshot> regions) {
+  Bytes live;
+  for (const RegionSnapshot& region : regions) live += region.live;
+  return live;
+}
+
+/// Whether all its objects are due for promotion.
+inline bool is_aged(const RegionSnapshot& region, Age threshold) {
+  return threshold < kNeverTenure && region.age >= threshold;
+}
+
+/// The budget that pays for evacuating it.
+inline Account account_of(const RegionSnapshot& region, Age threshold) {
+  if (region.generation == Generation::Old) return Account::Old;
+  return is_aged(region, threshold) ? Account::Promotion : Account::Young;
+}
+
+inline Bytes young_capacity(const HeapSnapshot& heap) {
+  return heap.region_size * heap.young.capacity;
+}
+
+inline double to_milliseconds(double seconds) { return seconds * 1000; }
 inline double to_mebibytes(Bytes bytes) { return bytes / 1_MiB; }
 
 /// All but the copying: what a cycle costs however little it frees.
@@ -58,6 +90,9 @@ inline Bytes garbage_left(const CycleRecord& cycle, Generation generation) {
 /// While there are too few samples for that, all weigh the same.
 class DecayedAverage {
  public:
+  /// Shenandoah's, which follows a change within a few samples.
+  static constexpr double kUsualWeight = 0.5;
+
   DecayedAverage() = default;
   explicit DecayedAverage(double weight) : weight_(weight) {}
 
@@ -74,7 +109,7 @@ class DecayedAverage {
   double upper_bound(double deviations) const { return mean() + deviations * deviation(); }
 
  private:
-  double weight_ = 0.5;
+  double weight_ = kUsualWeight;
   std::uint64_t samples_ = 0;
   double mean_ = 0;
   double variance_ = 0;

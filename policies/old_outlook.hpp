@@ -1,6 +1,9 @@
 #pragma once
 
+#include <vector>
+
 #include "policies/measures.hpp"
+#include "policies/registry.hpp"
 
 namespace evaclab {
 
@@ -8,6 +11,9 @@ namespace evaclab {
 /// agree on that, so each feeds one of these with the same cycles. Costs are CPU seconds.
 class OldOutlook {
  public:
+  static std::vector<PolicyParameter> parameters();
+  explicit OldOutlook(const PolicySettings& settings);
+
   void observe(const CycleRecord& cycle);
 
   /// Whether the young cycles that old's growth has added have cost as much as collecting old
@@ -17,7 +23,7 @@ class OldOutlook {
   /// What has entered old since its latest marking, and some of what that left uncollected.
   Bytes growth() const { return growth_; }
   /// The free space, had old not grown. Never zero.
-  Bytes spare() const { return free_ + growth_ + Bytes(1); }
+  Bytes spare() const { return never_zero(free_ + growth_); }
   /// Of the young cycles that were needed only because that space was missing.
   double crowding_cost() const { return crowding_cost_; }
   double marking_cost() const;
@@ -29,11 +35,17 @@ class OldOutlook {
   double burden(Bytes garbage, double cycle_cost) const;
 
  private:
+  /// Markings of old are rare, and must not be forgotten in a few young ones.
+  static constexpr double kMarkingWeight = 0.1;
+
   void learn_costs(const CycleRecord& cycle);
 
+  unsigned lag_;
+  double work_to_marking_;
+
   /// Averaged apart, so that the large markings count for most.
-  DecayedAverage marking_seconds_{0.1};
-  DecayedAverage marked_bytes_{0.1};
+  DecayedAverage marking_seconds_{kMarkingWeight};
+  DecayedAverage marked_bytes_{kMarkingWeight};
   /// The latest collection may still have mixed cycles to come.
   double latest_collection_ = 0;
   double previous_collection_ = 0;

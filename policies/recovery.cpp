@@ -1,35 +1,67 @@
-#include "policies/recovery.hpp"
-
+#include "policies/built_in.hpp"
 #include "policies/measures.hpp"
+#include "policies/tunable.hpp"
 
 namespace evaclab {
 namespace {
 
-constexpr Percent kCriticalFree{1};
-constexpr unsigned kMostFruitlessDegenerations = 2;
-constexpr Percent kWorkableFree{2};
-constexpr unsigned kMostFutileCompactions = 3;
+constexpr Tunable<Percent> kCriticalFree{
+    "critical-free",
+    {1},
+    {0},
+    {50},
+    "A degenerated cycle that leaves less than this percentage of young free is fruitless: the "
+    "next failure is moments away."};
+constexpr Tunable<unsigned> kMostFruitlessDegenerations{
+    "fruitless-degenerations", 2, 1, 100,
+    "A full cycle follows this many fruitless degenerated ones in a row. One may be bad luck."};
+constexpr Tunable<Percent> kWorkableFree{
+    "workable-free",
+    {2},
+    {0},
+    {10},
+    "A full cycle that leaves at most this percentage of the heap empty is futile: the program "
+    "would do little but collect."};
+constexpr Tunable<unsigned> kMostFutileCompactions{
+    "futile-compactions", 3, 1, 100,
+    "The run is out of memory after this many futile full cycles with no better cycle between "
+    "them."};
 
-bool made_progress(const CycleRecord& cycle) {
+bool made_progress(const CycleRecord& cycle, Percent critical_free) {
   const HeapSnapshot& before = cycle.before;
   const HeapSnapshot& after = cycle.after;
   const Bytes uncollected =
       before.young.used + before.old.used + after.allocated.minus_or_zero(before.allocated);
   return after.young.used + after.old.used + after.region_size.bytes() <= uncollected &&
-         after.young.available >= kCriticalFree.of(after.region_size * after.young.capacity);
+         after.young.available >= critical_free.of(young_capacity(after));
 }
 
-bool is_exhausted(const HeapSnapshot& heap) {
-  return empty_regions(heap) <= kWorkableFree.of(total_regions(heap));
-}
+/// From a failed request to a degenerated cycle, from fruitless ones to a full cycle, and from
+/// futile full cycles to out of memory.
+class Escalation final : public RecoveryPolicy {
+ public:
+  explicit Escalation(const PolicyContext& context) : settings_(context.settings) {}
 
-}  // namespace
+  void observe(const CycleRecord& cycle) override;
+  Recovery on_failure(const FailureSnapshot& snapshot) const override;
+  bool upgrade_to_full() const override {
+    return fruitless_degenerations_ >= kMostFruitlessDegenerations.in(settings_);
+  }
+  bool out_of_memory() const override {
+    return futile_compactions_ >= kMostFutileCompactions.in(settings_);
+  }
+
+ private:
+  PolicySettings settings_;
+  unsigned fruitless_degenerations_ = 0;
+  unsigned futile_compactions_ = 0;
+};
 
 void Escalation::observe(const CycleRecord& cycle) {
   if (cycle.abandoned || cycle.kind == CycleKind::Old) return;
-  const bool fruitless = cycle.degenerated && !made_progress(cycle);
+  const bool fruitless = cycle.degenerated && !made_progress(cycle, kCriticalFree.in(settings_));
   fruitless_degenerations_ = fruitless ? fruitless_degenerations_ + 1 : 0;
-  if (!is_exhausted(cycle.after)) {
+  if (empty_regions(cycle.after) > kWorkableFree.in(settings_).of(total_regions(cycle.after))) {
     futile_compactions_ = 0;
   } else if (cycle.kind == CycleKind::Full) {
     ++futile_compactions_;
@@ -51,10 +83,14 @@ Recovery Escalation::on_failure(const FailureSnapshot& snapshot) const {
   return too_many ? Recovery::Full : Recovery::Degenerate;
 }
 
-bool Escalation::upgrade_to_full() const {
-  return fruitless_degenerations_ >= kMostFruitlessDegenerations;
-}
+}  // namespace
 
-bool Escalation::out_of_memory() const { return futile_compactions_ >= kMostFutileCompactions; }
+void add_recovery(PolicyRegistry& registry) {
+  registry.add<Escalation>(
+      {built_in::kEscalation,
+       "From a degenerated cycle to a full one, and from futile full cycles to out of memory.",
+       declare({}, kCriticalFree, kMostFruitlessDegenerations, kWorkableFree,
+               kMostFutileCompactions)});
+}
 
 }  // namespace evaclab

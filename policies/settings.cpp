@@ -1,14 +1,31 @@
 #include "policies/settings.hpp"
 
 #include <chrono>
+#include <utility>
 
 namespace evaclab {
 namespace {
 
+// Shenandoah's defaults, and what its compact and aggressive heuristics make of them.
+constexpr Percent kUsualGarbage{25};
+constexpr Percent kCompactGarbage{10};
+constexpr Percent kUsualImmediateGarbage{70};
+constexpr Duration kUsualInterval = std::chrono::minutes(5);
+constexpr Duration kCompactInterval = std::chrono::seconds(30);
+/// Its waste factor without generations.
+constexpr double kSingleGenerationWaste = 1.2;
+
+/// All but budgeting's, which may be unset.
+constexpr EnumMap<PolicyKind, std::string PolicySettings::*> kPolicyNames{
+    {&PolicySettings::trigger, &PolicySettings::collection_set, nullptr, &PolicySettings::tenuring,
+     &PolicySettings::lab_sizing, &PolicySettings::generation_sizing, &PolicySettings::pacing,
+     &PolicySettings::recovery}};
+
 PolicySettings jdk25_settings() {
-  return {.young = Percent{20},
-          .generation_sizing = GenerationSizing::Adaptive,
-          .pacing = Pacing::Sleep,
+  return {.preset = Preset::Jdk25,
+          .young = Percent{20},
+          .generation_sizing = built_in::kAdaptiveSizing,
+          .pacing = built_in::kSleepPacing,
           .evac_waste = 1.2,
           .old_evac_waste = 1.4,
           .promo_evac_waste = 1.2,
@@ -18,11 +35,12 @@ PolicySettings jdk25_settings() {
 }
 
 PolicySettings tuned_settings() {
-  return {.young = Percent{1},
-          .generation_sizing = GenerationSizing::Adaptive,
-          .trigger = TriggerModel::Costs,
+  return {.preset = Preset::Tuned,
+          .young = Percent{1},
+          .generation_sizing = built_in::kAdaptiveSizing,
+          .trigger = built_in::kCostTrigger,
           .old_garbage_threshold = Percent{20},
-          .pacing = Pacing::Assist,
+          .pacing = built_in::kAssistPacing,
           .on_evac_failure = EvacFailure::Continue,
           .evac_waste = 1.15,
           .evac_reserve = Percent{2},
@@ -30,10 +48,10 @@ PolicySettings tuned_settings() {
           .reserve_sizing = ReserveSizing::Demand,
           .evac_budget = EvacBudget::Overflow,
           .max_evac_lab_ratio = 0,
-          .lab_sizing = LabSizing::Fair,
+          .lab_sizing = built_in::kFairLabs,
           .loans = false,
           .region_promotion = RegionPromotion::Hybrid,
-          .tenuring = TenuringRule::Cost};
+          .tenuring = built_in::kCostTenuring};
 }
 
 }  // namespace
@@ -47,25 +65,43 @@ double PolicySettings::waste(Account account) const {
 Percent PolicySettings::garbage_threshold_in_force() const {
   if (garbage_threshold) return *garbage_threshold;
   if (heuristic == Heuristic::Aggressive) return Percent{0};
-  return heuristic == Heuristic::Compact ? Percent{10} : Percent{25};
+  return heuristic == Heuristic::Compact ? kCompactGarbage : kUsualGarbage;
 }
 
 Percent PolicySettings::immediate_threshold_in_force() const {
   const bool always_evacuates =
       heuristic == Heuristic::Aggressive || heuristic == Heuristic::Compact;
-  return immediate_threshold.value_or(always_evacuates ? Percent{100} : Percent{70});
+  return immediate_threshold.value_or(always_evacuates ? Percent{100} : kUsualImmediateGarbage);
 }
 
 Duration PolicySettings::guaranteed_interval_in_force() const {
-  return guaranteed_interval.value_or(
-      std::chrono::seconds(heuristic == Heuristic::Compact ? 30 : 300));
+  return guaranteed_interval.value_or(heuristic == Heuristic::Compact ? kCompactInterval
+                                                                      : kUsualInterval);
+}
+
+std::string PolicySettings::budgeting_in_force() const {
+  return budgeting.value_or(std::string(name_of(reserve_sizing)));
+}
+
+std::string PolicySettings::policy_in_force(PolicyKind kind) const {
+  if (kind == PolicyKind::Trigger && heuristic != Heuristic::Adaptive) {
+    return std::string(name_of(heuristic));
+  }
+  if (kind == PolicyKind::Pacing && heuristic == Heuristic::Passive) return built_in::kNoPacing;
+  if (kind == PolicyKind::Tenuring && has_fixed_age()) return built_in::kMortalityTenuring;
+  return kind == PolicyKind::Budgeting ? budgeting_in_force() : this->*kPolicyNames[kind];
+}
+
+void PolicySettings::choose(PolicyKind kind, std::string name) {
+  (kind == PolicyKind::Budgeting ? budgeting.emplace() : this->*kPolicyNames[kind]) =
+      std::move(name);
 }
 
 PolicySettings preset_settings(Preset preset, Mode mode) {
   if (preset == Preset::Tuned) return tuned_settings();
   PolicySettings settings = preset == Preset::Jdk25 ? jdk25_settings() : PolicySettings{};
   if (mode != Mode::Generational) {
-    settings.evac_waste = 1.2;
+    settings.evac_waste = kSingleGenerationWaste;
     settings.evac_budget = EvacBudget::Overflow;
   }
   return settings;

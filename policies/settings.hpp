@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "heap/base/enums.hpp"
+#include "heap/base/parameters.hpp"
 #include "heap/base/units.hpp"
 #include "heap/contract/policies.hpp"
 #include "heap/contract/settings.hpp"
@@ -17,15 +19,8 @@ constexpr auto names_of(Heuristic /*tag*/) {
   return enum_names("adaptive", "static", "compact", "aggressive", "passive");
 }
 
-/// How the adaptive heuristic times its cycles.
-enum class TriggerModel { Statistics, Costs };
-constexpr auto names_of(TriggerModel /*tag*/) { return enum_names("statistics", "costs"); }
-
 enum class EvacFailure { Degenerate, Continue };
 constexpr auto names_of(EvacFailure /*tag*/) { return enum_names("degenerate", "continue"); }
-
-enum class GenerationSizing { Fixed, Adaptive };
-constexpr auto names_of(GenerationSizing /*tag*/) { return enum_names("fixed", "adaptive"); }
 
 enum class ReserveSizing { Share, Demand };
 constexpr auto names_of(ReserveSizing /*tag*/) { return enum_names("share", "demand"); }
@@ -33,18 +28,29 @@ constexpr auto names_of(ReserveSizing /*tag*/) { return enum_names("share", "dem
 enum class EvacBudget { Enforced, Overflow };
 constexpr auto names_of(EvacBudget /*tag*/) { return enum_names("enforced", "overflow"); }
 
-enum class LabSizing { Doubling, Fair };
-constexpr auto names_of(LabSizing /*tag*/) { return enum_names("doubling", "fair"); }
-
 enum class RegionPromotion { Pause, Evacuate, Hybrid };
 constexpr auto names_of(RegionPromotion /*tag*/) {
   return enum_names("pause", "evacuate", "hybrid");
 }
 
-enum class TenuringRule { Mortality, MortalityJdk26, Cost };
-constexpr auto names_of(TenuringRule /*tag*/) {
-  return enum_names("mortality", "mortality-jdk26", "cost");
-}
+/// The names of the built-in policies, apart from those that share a `Heuristic`'s or a
+/// `ReserveSizing`'s.
+namespace built_in {
+inline constexpr const char* kStatisticsTrigger = "statistics";
+inline constexpr const char* kCostTrigger = "costs";
+inline constexpr const char* kGarbageFirst = "garbage-first";
+inline constexpr const char* kMortalityTenuring = "mortality";
+inline constexpr const char* kJdk26Tenuring = "mortality-jdk26";
+inline constexpr const char* kCostTenuring = "cost";
+inline constexpr const char* kDoublingLabs = "doubling";
+inline constexpr const char* kFairLabs = "fair";
+inline constexpr const char* kFixedSizing = "fixed";
+inline constexpr const char* kAdaptiveSizing = "adaptive";
+inline constexpr const char* kNoPacing = "none";
+inline constexpr const char* kSleepPacing = "sleep";
+inline constexpr const char* kAssistPacing = "assist";
+inline constexpr const char* kEscalation = "escalation";
+}  // namespace built_in
 
 struct Percent {
   /// Rounds down.
@@ -65,19 +71,31 @@ struct PolicySettings {
   Percent immediate_threshold_in_force() const;
   Duration guaranteed_interval_in_force() const;
   bool never_tenures() const { return min_tenuring_age == kNeverTenure; }
+  bool has_fixed_age() const { return min_tenuring_age == max_tenuring_age; }
+  bool sizes_adaptively() const { return generation_sizing == built_in::kAdaptiveSizing; }
+  std::string budgeting_in_force() const;
+  bool budgets_by_demand() const { return budgeting_in_force() == name_of(ReserveSizing::Demand); }
+  /// The name of the policy that runs. Another heuristic than the adaptive one brings its own
+  /// trigger, the passive one has nothing to pace, and a fixed age leaves no rule a choice.
+  std::string policy_in_force(PolicyKind kind) const;
+  void choose(PolicyKind kind, std::string name);
 
+  /// Only says where the other defaults came from.
+  Preset preset = Preset::Genshen;
   Percent young{100.0 / 3};
-  GenerationSizing generation_sizing = GenerationSizing::Fixed;
+  std::string generation_sizing = built_in::kFixedSizing;
 
   Heuristic heuristic = Heuristic::Adaptive;
-  TriggerModel trigger = TriggerModel::Statistics;
+  std::string trigger = built_in::kStatisticsTrigger;
+  std::string collection_set = built_in::kGarbageFirst;
   Percent min_free_threshold{10};
   /// These three follow the heuristic unless set.
   std::optional<Percent> garbage_threshold;
   std::optional<Percent> immediate_threshold;
   std::optional<Duration> guaranteed_interval;
   Percent old_garbage_threshold{15};
-  Pacing pacing = Pacing::None;
+  std::string pacing = built_in::kNoPacing;
+  std::string recovery = built_in::kEscalation;
   EvacFailure on_evac_failure = EvacFailure::Degenerate;
   bool degenerated_gc = true;
   unsigned full_gc_threshold = 3;
@@ -89,22 +107,25 @@ struct PolicySettings {
   Percent evac_reserve{5};
   Percent old_evac_reserve{10};
   ReserveSizing reserve_sizing = ReserveSizing::Share;
+  /// Follows `reserve_sizing` unless set.
+  std::optional<std::string> budgeting;
   EvacBudget evac_budget = EvacBudget::Enforced;
   /// In smallest LABs; zero for no cap.
   unsigned max_evac_lab_ratio = 16;
-  LabSizing lab_sizing = LabSizing::Doubling;
+  std::string lab_sizing = built_in::kDoublingLabs;
   bool loans = true;
 
   RegionPromotion region_promotion = RegionPromotion::Evacuate;
-  TenuringRule tenuring = TenuringRule::Mortality;
+  std::string tenuring = built_in::kMortalityTenuring;
   Age min_tenuring_age{1};
   Age max_tenuring_age = kOldestAge;
   bool census_ignore_older = true;
   double tenuring_mortality = 0.1;
+
+  /// Values for parameters of the policies in force. One that is left out has its default.
+  Parameters parameters;
 };
 
 PolicySettings preset_settings(Preset preset, Mode mode);
-
-Policies make_policies(const PolicySettings& settings, const HeapSettings& heap);
 
 }  // namespace evaclab

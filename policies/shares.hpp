@@ -3,24 +3,38 @@
 #include <algorithm>
 
 #include "heap/contract/snapshots.hpp"
+#include "policies/idleness.hpp"
 #include "policies/measures.hpp"
-#include "policies/settings.hpp"
+#include "policies/tunable.hpp"
 
 // How the settings divide a heap. Sizing, planning and triggers must agree on these.
 
 namespace evaclab {
 
+/// One to allocate in, one to copy into, and one for what survives.
+inline constexpr RegionCount kSmallestYoung{3};
+inline constexpr Tunable<RegionCount> kCompactionFloor{
+    "compaction-floor",
+    RegionCount(8),
+    RegionCount(1),
+    RegionCount(64),
+    "Regions of old that promotions leave free, so that it can always be compacted; at most an "
+    "eighth of old.",
+    idle::without_generations};
+/// A small old generation cannot spare more than one part in this many for that.
+inline constexpr unsigned kFloorsInOld = 8;
+
 /// Old's capacity under fixed sizing, and the most that it is given under adaptive sizing.
 inline RegionCount old_share(const PolicySettings& settings, const HeapSnapshot& heap) {
-  constexpr RegionCount kSmallestYoung{3};
   const RegionCount total = total_regions(heap);
   return total.minus_or_zero(std::max(settings.young.of(total), kSmallestYoung));
 }
 
 /// What promotions must leave free in a fixed old generation, so that it can always be compacted.
 inline RegionCount compaction_floor(const PolicySettings& settings, const HeapSnapshot& heap) {
-  if (settings.generation_sizing == GenerationSizing::Adaptive) return {};
-  return std::clamp(old_share(settings, heap) / 8, RegionCount(1), RegionCount(8));
+  if (settings.sizes_adaptively()) return {};
+  return std::clamp(old_share(settings, heap) / kFloorsInOld, RegionCount(1),
+                    kCompactionFloor.in(settings));
 }
 
 /// At least a region: with less, a small heap could never evacuate anything.

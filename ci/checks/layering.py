@@ -12,10 +12,17 @@ HEAP_FOLDERS = [
     for name in "base platform contract object space threads phases verify cycle api".split()
 ]
 
+WORKLOADS_SEE = ["mutators", "heap/base", "heap/platform/platform.hpp", "heap/api"]
+# A project of its own, which names its own headers as its users would.
+EXAMPLE = "mutators/example"
+
+# The first entry that holds a file applies.
 MAY_INCLUDE = {
     **{folder: HEAP_FOLDERS[: rank + 1] for rank, folder in enumerate(HEAP_FOLDERS)},
     "policies": ["policies", "heap/base", "heap/contract"],
-    "mutators": ["mutators", "heap/base", "heap/platform/platform.hpp", "heap/api"],
+    "mutators/plugin.hpp": [*WORKLOADS_SEE, "policies"],
+    EXAMPLE: ["mutators/plugin.hpp", "policies/testing.hpp"],
+    "mutators": WORKLOADS_SEE,
     "harness": list(LAYERS),
 }
 
@@ -31,7 +38,8 @@ def check(root: Path) -> Iterator[Finding]:
         elif include := _INCLUDE.match(line.code):
             header = PurePosixPath(include[1])
             is_ours = header.parts[0] in (*LAYERS, "tests")
-            if ".." in header.parts or (root / line.file.parent / header).is_file():
+            is_beside = layer != EXAMPLE and (root / line.file.parent / header).is_file()
+            if ".." in header.parts or is_beside:
                 yield Finding(line, f"name {header} by its path from the root")
             elif is_ours and not any(map(header.is_relative_to, MAY_INCLUDE[layer])):
                 allowed = ", ".join(MAY_INCLUDE[layer])

@@ -5,7 +5,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 file(GLOB pending RELATIVE ${SOURCE} ${SOURCE}/heap/api/*.hpp ${SOURCE}/mutators/*.hpp
-     ${SOURCE}/mutators/containers/*.hpp)
+     ${SOURCE}/mutators/containers/*.hpp ${SOURCE}/policies/testing.hpp)
 set(headers "")
 while(pending)
   list(POP_FRONT pending header)

@@ -14,10 +14,6 @@ std::pair<Fault, double> parse_fault(const std::string& text) {
           std::get<double>(Domain::number(0, 1).parse(probability))};
 }
 
-std::string idle_without_collector(const Config& config) {
-  return config.get<Mode>("mode") == Mode::None ? "with --mode none" : "";
-}
-
 std::string idle_on_real_threads(const Config& config) {
   return config.get<bool>("simulate") ? "" : "without --simulate";
 }
@@ -122,6 +118,10 @@ FaultRates fault_rates(const Config& config) {
     rates[fault] = probability;
   }
   return rates;
+}
+
+std::string idle_without_collector(const Config& config) {
+  return config.get<Mode>("mode") == Mode::None ? "with --mode none" : "";
 }
 
 }  // namespace evaclab

@@ -18,6 +18,7 @@ std::vector<OptionGroup> checking_option_groups();
 std::vector<OptionGroup> experiment_option_groups();
 std::vector<OptionGroup> report_option_groups();
 
+std::string idle_without_collector(const Config& config);
 FaultRates fault_rates(const Config& config);
 HeapSettings heap_settings(const Config& config);
 PolicySettings policy_settings(const Config& config);

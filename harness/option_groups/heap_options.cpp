@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "harness/option_groups/groups.hpp"
-#include "harness/option_groups/policy_idleness.hpp"
 #include "harness/options/config.hpp"
 #include "harness/options/host.hpp"
 #include "harness/text/errors.hpp"
@@ -81,13 +80,13 @@ OptionGroup heap_group() {
         .fallback = Default("the cores that mutators leave free, and at least a quarter of all",
                             concurrent_workers),
         .help = "Collector workers beside running mutators.",
-        .idle = idle::without_collector},
+        .idle = idle_without_collector},
        {.name = "parallel-gc-threads",
         .placeholder = "N",
         .domain = Domain::count(1, kMostGcThreads),
         .fallback = Default("the cores; if passive, a given --gc-threads", parallel_workers),
         .help = "Collector workers in degenerated, full and other long pauses.",
-        .idle = idle::without_collector}},
+        .idle = idle_without_collector}},
       check_region_count};
 }
 

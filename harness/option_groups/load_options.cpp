@@ -15,9 +15,8 @@ constexpr Duration kLongestRun = std::chrono::days(365);
 constexpr double kLowestRate = 1e-3;
 
 Value default_workload(const Config& config) {
-  return available_workloads(config.choices())
-      .at(config.given("plugin") ? built_in_workloads().size() : 0)
-      .name;
+  const std::vector<WorkloadType> all = available_workloads(config.choices());
+  return all[all.size() > built_in_workloads().size() ? built_in_workloads().size() : 0].name;
 }
 
 std::optional<Value> default_duration(const Config& config) {
@@ -52,7 +51,8 @@ OptionGroup load_group() {
         .help = "What the mutator threads do. `evaclab list workloads` has the names."},
        {.name = "plugin",
         .placeholder = "FILE.so",
-        .help = "Load more workloads. In a scenario, the path is relative to the scenario's file.",
+        .help = "Load more workloads and policies. In a scenario, the path is relative to the "
+                "scenario's file.",
         .repeats = true,
         .commands = {Command::Run, Command::Compare, Command::Search, Command::Soak,
                      Command::List}},

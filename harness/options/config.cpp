@@ -180,7 +180,9 @@ void append_argument(std::vector<std::string>& words, const Option& option,
   }
 }
 
-std::vector<WorkloadType> available_workloads(const Choices& choices) {
+namespace {
+
+std::vector<WorkloadType> load_plugins(const Choices& choices, PolicyRegistry& policies) {
   std::vector<WorkloadType> types = built_in_workloads();
   if (!choices.has("plugin")) return types;
   std::vector<std::string> loaded;
@@ -188,7 +190,7 @@ std::vector<WorkloadType> available_workloads(const Choices& choices) {
     if (std::ranges::count(loaded, plugin.text) > 0) continue;
     loaded.push_back(plugin.text);
     try {
-      for (WorkloadType& type : load_plugin(plugin.text)) {
+      for (WorkloadType& type : load_plugin(plugin.text, policies)) {
         if (std::ranges::count(types, type.name, &WorkloadType::name) > 0) {
           throw BadPlugin("'" + plugin.text + "' has a workload '" + type.name +
                           "', but that name is taken");
@@ -200,6 +202,19 @@ std::vector<WorkloadType> available_workloads(const Choices& choices) {
     }
   }
   return types;
+}
+
+}  // namespace
+
+std::vector<WorkloadType> available_workloads(const Choices& choices) {
+  PolicyRegistry policies = built_in_policies();
+  return load_plugins(choices, policies);
+}
+
+PolicyRegistry available_policies(const Choices& choices) {
+  PolicyRegistry policies = built_in_policies();
+  load_plugins(choices, policies);
+  return policies;
 }
 
 }  // namespace evaclab

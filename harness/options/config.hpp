@@ -9,6 +9,7 @@
 #include "harness/options/choices.hpp"
 #include "harness/text/json.hpp"
 #include "mutators/workload.hpp"
+#include "policies/registry.hpp"
 
 namespace evaclab {
 
@@ -83,5 +84,6 @@ void check_memory(const Config& config);
 
 /// The built-in workloads, then those of the plugins chosen.
 std::vector<WorkloadType> available_workloads(const Choices& choices);
+PolicyRegistry available_policies(const Choices& choices);
 
 }  // namespace evaclab

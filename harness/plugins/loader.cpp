@@ -9,6 +9,7 @@
 #include <fstream>
 #include <functional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -148,15 +149,32 @@ void require_complete(const fs::path& file, const WorkloadType& type) {
 
 }  // namespace
 
-std::vector<WorkloadType> load_plugin(const fs::path& file) {
+std::vector<WorkloadType> load_plugin(const fs::path& file, PolicyRegistry& policies) {
   const fs::path build = build_for_this_platform(file);
-  const auto add_workloads = find_function<decltype(evaclab_add_workloads)>(
-      open_with_our_abi(build), "evaclab_add_workloads");
-  if (add_workloads == nullptr) refuse(build, "does not define evaclab_add_workloads");
+  void* const library = open_with_our_abi(build);
+  const auto add_workloads =
+      find_function<decltype(evaclab_add_workloads)>(library, "evaclab_add_workloads");
+  const auto add_policies =
+      find_function<decltype(evaclab_add_policies)>(library, "evaclab_add_policies");
+  if (add_workloads == nullptr && add_policies == nullptr) {
+    refuse(build, "defines neither evaclab_add_workloads nor evaclab_add_policies");
+  }
 
   std::vector<WorkloadType> workloads;
-  guarded(build, "list its workloads", add_workloads)(workloads);
-  if (workloads.empty()) refuse(build, "adds no workload");
+  const std::size_t earlier_policies = policies.types().size();
+  try {
+    if (add_workloads != nullptr) guarded(build, "list its workloads", add_workloads)(workloads);
+    if (add_policies != nullptr) guarded(build, "add its policies", add_policies)(policies);
+  } catch (const BadParameters& error) {
+    refuse(build, fmt::format("cannot be used: {}", error.what()));
+  }
+  if (workloads.empty() && policies.types().size() <= earlier_policies) {
+    refuse(build, "adds no workload and no policy");
+  }
+  for (const PolicyType& type : std::span(policies.types()).subspan(earlier_policies)) {
+    require_good_names(build, "policy", std::span(&type, 1), &PolicyType::name);
+    require_good_names(build, "parameter", type.parameters, &Parameter::name);
+  }
   require_good_names(build, "workload", workloads, &WorkloadType::name);
   for (WorkloadType& type : workloads) {
     require_complete(build, type);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mutators/workload.hpp"
+#include "policies/registry.hpp"
 
 namespace evaclab {
 
@@ -14,8 +15,9 @@ class BadPlugin : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The workloads of the plugin `NAME.so`: at least one. A simulating program takes them from
-/// `NAME.sim.so` beside it. The code stays loaded until the process ends.
-std::vector<WorkloadType> load_plugin(const std::filesystem::path& file);
+/// Returns the workloads of the plugin `NAME.so`, and adds its policies to `policies`. It has at
+/// least one of either. A simulating program takes them from `NAME.sim.so` beside it. The code
+/// stays loaded until the process ends.
+std::vector<WorkloadType> load_plugin(const std::filesystem::path& file, PolicyRegistry& policies);
 
 }  // namespace evaclab

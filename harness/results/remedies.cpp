@@ -26,7 +26,7 @@ Value named(Enum setting) {
 
 bool has_fixed_young(const Diagnosis& run) {
   return run.heap.mode == Mode::Generational &&
-         run.policy.generation_sizing == GenerationSizing::Fixed;
+         run.policy.generation_sizing == built_in::kFixedSizing;
 }
 
 /// No setting then leaves a cycle much time.
@@ -103,7 +103,7 @@ Remedy late_trigger(const Diagnosis& run) {
   if (const unsigned half = run.cores / 2; run.heap.gc_threads * 2 <= half) {
     changes.push_back({"gc-threads", std::uint64_t{std::min(half, run.heap.gc_threads * 4)}});
   }
-  if (policy.pacing == Pacing::None) changes.push_back({"pacing", named(Pacing::Assist)});
+  if (policy.pacing == built_in::kNoPacing) changes.push_back({"pacing", built_in::kAssistPacing});
   if (changes.empty() || is_crowded(run)) changes.insert(changes.begin(), more_room(run));
   return {passive ? "no cycle starts before memory runs out"
                   : fmt::format("allocation outran the collector, with {} live in {}",
@@ -151,7 +151,7 @@ Remedy reserve_stranded(const Diagnosis& run) {
   const unsigned cap = run.policy.max_evac_lab_ratio;
   const std::uint64_t lower = cap == 0 || cap > 16 ? 16 : 4;
   // Fair LABs already shrink with what is left, and small LABs strand more among large objects.
-  if (run.policy.lab_sizing == LabSizing::Doubling && (cap == 0 || cap > lower) &&
+  if (run.policy.lab_sizing == built_in::kDoublingLabs && (cap == 0 || cap > lower) &&
       run.failures.largest_request < to_bytes(kSmallestLab) * lower / 4) {
     changes.insert(changes.begin(), {"max-evac-lab-ratio", lower});
   }
@@ -171,8 +171,7 @@ Remedy old_full(const Diagnosis& run) {
   } else {
     changes = {{"young", std::min(young, young_beside(run.live, run.heap.size))}};
     // Young then keeps whatever old does not need.
-    if (has_fixed_young(run))
-      changes.push_back({"generation-sizing", named(GenerationSizing::Adaptive)});
+    if (has_fixed_young(run)) changes.push_back({"generation-sizing", built_in::kAdaptiveSizing});
   }
   return {fmt::format("old filled up at {}, with {} live in the heap", format_bytes(run.old_used),
                       format_bytes(run.live)),

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "harness/options/host.hpp"
+#include "harness/run/outcome.hpp"
 #include "harness/text/errors.hpp"
 
 namespace evaclab {
@@ -100,6 +101,13 @@ void Recorder::on_delay(const DelayEvent& event) {
 
 void Recorder::on_cycle(const CycleRecord& record) {
   relay(record.start, [&](RunListener& listener) { listener.on_cycle(record); });
+}
+
+void Recorder::on_policy_fault(std::string_view what) {
+  // The first thread to get here ends the process.
+  const std::scoped_lock lock(delays_mutex_);
+  warn(std::string(what));
+  std::_Exit(static_cast<int>(ExitStatus::BadUsage));
 }
 
 void Recorder::relay(Instant start, const Call& call) {

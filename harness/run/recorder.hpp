@@ -44,6 +44,7 @@ class Recorder final : public EventSink {
   void on_delay(const DelayEvent& event) override;
   void on_cycle(const CycleRecord& record) override;
   void on_corruption(std::string_view what) override { on_corruption_(what); }
+  void on_policy_fault(std::string_view what) override;
 
  private:
   using Call = std::function<void(RunListener&)>;

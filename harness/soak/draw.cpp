@@ -79,7 +79,8 @@ class Draw {
   /// Whoever names a plugin is more interested in it than in any one built-in workload.
   void draw_workload(CaseKind kind) {
     Texts names = names_in(available_workloads(fixed_));
-    if (fixed_.has("plugin") && (kind == CaseKind::LeakHunt || random_.chance(0.5))) {
+    if (names.size() > built_in_workloads().size() &&
+        (kind == CaseKind::LeakHunt || random_.chance(0.5))) {
       names.erase(names.begin(), names.begin() + std::ssize(built_in_workloads()));
     }
     choose("workload", names);

@@ -114,6 +114,7 @@ struct ValueParser {
     for (const std::string& choice : domain.choices) {
       if (lower_case(choice) == lower_case(text)) return choice;
     }
+    if (domain.plugins_add_choices) return lower_case(text);
     throw UsageError(
         fmt::format("{} ({})", unknown_name("value", text, domain.choices), domain.describe()));
   }

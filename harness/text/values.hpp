@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "heap/base/enums.hpp"
-#include "mutators/parameters.hpp"
+#include "heap/base/parameters.hpp"
 
 namespace evaclab {
 
@@ -20,6 +20,8 @@ struct Domain {
   std::optional<Value> most;
   /// For text; empty for any. Letter case does not matter.
   std::vector<std::string> choices;
+  /// Other text passes, and is checked once the plugins are known.
+  bool plugins_add_choices = false;
 
   static Domain on_off() { return {false}; }
   static Domain text() { return {std::string()}; }

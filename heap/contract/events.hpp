@@ -221,6 +221,9 @@ class EventSink {
   virtual void on_cycle(const CycleRecord& /*record*/) {}
   /// The collector found a broken invariant and cannot go on. The process aborts if this returns.
   virtual void on_corruption(std::string_view /*what*/) {}
+  /// A policy threw or broke its contract, and the heap, though sound, cannot go on. Comes from the
+  /// thread that asked it, perhaps in a pause. `PolicyFault` is thrown there if this returns.
+  virtual void on_policy_fault(std::string_view /*what*/) {}
 };
 
 }  // namespace evaclab

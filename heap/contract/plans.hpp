@@ -41,13 +41,27 @@ struct EvacuationSnapshot {
   std::size_t copiers = 1;
 };
 
-/// The heap refuses a plan that breaks the invariant `budget-fits`.
+using RegionList = std::vector<RegionSnapshot>;
+
+/// What a cycle would do if space were no object. It holds only regions of the snapshot, unchanged
+/// and each once (`plan-is-valid`).
+struct RegionChoice {
+  /// Best first. No humongous object.
+  RegionList evacuate;
+  /// Young regions and humongous objects to relabel as old, best first. Needs generations.
+  RegionList promote_in_place;
+  /// Does the work of `promote_in_place` inside the pause.
+  bool promote_in_pause = false;
+  /// Why nothing is to be evacuated, if there is more to say than that.
+  std::string reason;
+};
+
+/// Each of its lists is a part of the choice's, and its budgets keep to `budget-fits`.
 struct EvacuationPlan {
   /// Evacuated in this order.
   std::vector<RegionId> collection_set;
-  /// Young regions and humongous objects to relabel as old. Their capacity moves with them.
+  /// Their capacity moves with them.
   std::vector<RegionId> promote_in_place;
-  /// Does the work of `promote_in_place` inside the pause.
   bool promote_in_pause = false;
   /// Moves the boundary between the generations before anything else applies.
   std::optional<RegionCount> old_capacity;
@@ -87,9 +101,11 @@ struct SizingSnapshot {
 };
 
 struct SizingPlan {
-  /// Young has the rest, but neither gets less than it uses.
+  /// At most the heap; zero without generations. Young has the rest, but neither gets less than it
+  /// uses.
   RegionCount old_capacity;
   /// Young space that mutators must leave for the next evacuation. Rounded up to regions.
+  /// At most the heap.
   Bytes evacuation_reserve;
   /// With this many regions in use, old takes no more promotions. Failures are explained by it.
   RegionCount old_limit = kMostRegions;

@@ -52,6 +52,7 @@ struct HeapSnapshot {
 /// A marked region that has received nothing since its marking began, or a humongous object.
 struct RegionSnapshot {
   Bytes garbage() const { return used.minus_or_zero(live); }
+  bool operator==(const RegionSnapshot&) const = default;
 
   RegionId id{};
   Generation generation = Generation::Young;

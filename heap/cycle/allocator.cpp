@@ -12,9 +12,6 @@ using std::chrono::milliseconds;
 constexpr Words kFirstTlab{256};
 /// Together the TLABs hold at most about this part of the memory that is left.
 constexpr std::uint64_t kTlabShareDivisor = 8;
-/// The same for threads that an assist has not got out of debt. They come back every millisecond,
-/// and what is left must outlast a long marking.
-constexpr std::uint64_t kDebtorsShareDivisor = 256;
 constexpr Duration kSleepStep = milliseconds(1);
 constexpr Duration kLongestSleep = milliseconds(10);
 constexpr Duration kLongestAssist = milliseconds(1);
@@ -83,8 +80,9 @@ bool Allocator::allocate_object(Words size) {
 
 bool Allocator::allocate(Errand& errand, Words wanted) {
   platform::charge(Cost::SlowPath);
-  if (!pace(to_bytes(wanted)) && collector_.pacer.method() == Pacing::Assist) {
-    wanted = std::max(errand.size, std::min(wanted, share_of_what_is_left(kDebtorsShareDivisor)));
+  const std::optional<std::uint64_t> divisor = collector_.policies.pacing->debtor_tlab_divisor();
+  if (!pace(to_bytes(wanted)) && divisor) {
+    wanted = std::max(errand.size, std::min(wanted, share_of_what_is_left(*divisor)));
   }
   errand.injected = is_made_to_fail();
   if (errand.injected || !(provide(collector_.space, errand, wanted, Urgency::Normal) ||

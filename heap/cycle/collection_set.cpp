@@ -1,37 +1,9 @@
 #include "heap/cycle/collection_set.hpp"
 
-#include "heap/base/check.hpp"
-
 namespace evaclab {
 namespace {
 
-/// Lets a plan use each region that it was offered, once.
-class Offer {
- public:
-  Offer(Space& space, const EvacuationSnapshot& snapshot)
-      : space_(space), open_(space.regions.id_limit()) {
-    for (const auto regions : {snapshot.regions, snapshot.mixed_candidates}) {
-      for (const RegionSnapshot& region : regions) open_[index_of(region.id)] = true;
-    }
-  }
-
-  Region& take(RegionId id) {
-    check(index_of(id) < open_.size() && open_[index_of(id)],
-          "plan-is-valid: a region was chosen twice, or had not been offered");
-    open_[index_of(id)] = false;
-    return space_.regions[id];
-  }
-
-  bool was_taken(RegionId id) const { return !open_[index_of(id)]; }
-
- private:
-  Space& space_;
-  std::vector<bool> open_;
-};
-
 void promote_in_place(Collector& collector, Region& region, CycleRecord& record) {
-  check(collector.is_generational() && region.generation == Generation::Young,
-        "plan-is-valid: only young regions of a generational heap can be promoted");
   collector.probes.reached(RarePath::PromotionInPlace);
   collector.space.free.promote(region);
   record.promoted_in_place += region.live;
@@ -39,7 +11,6 @@ void promote_in_place(Collector& collector, Region& region, CycleRecord& record)
 }
 
 void add_to_collection_set(Space& space, Region& region, CycleRecord& record) {
-  check(region.kind == RegionKind::Regular, "plan-is-valid: a humongous object is never copied");
   space.free.close(region);
   space.regions.flags(region.id).in_collection_set = true;
   record.collected_regions[region.generation] += RegionCount(1);
@@ -81,18 +52,20 @@ EvacuationPlan adopt_plan(Collector& collector, MarkScope scope, CycleRecord& re
 
                                     .degenerated = record.degenerated,
                                     .copiers = workers + collector.world.thread_count()};
-  EvacuationPlan plan = collector.policies.evacuation->plan(snapshot);
+  const Policies& policies = collector.policies;
+  EvacuationPlan plan =
+      policies.budgeting->plan(snapshot, policies.collection_set->choose(snapshot));
 
-  Offer offer(space, snapshot);
   if (plan.old_capacity) space.free.set_old_capacity(*plan.old_capacity);
   // Before any capacity moves with a promotion, so that the budgets meet what the policy was shown.
   if (!plan.collection_set.empty()) space.open_budgets(plan);
   for (const RegionId id : plan.promote_in_place)
-    promote_in_place(collector, offer.take(id), record);
+    promote_in_place(collector, space.regions[id], record);
   for (const RegionId id : plan.collection_set)
-    add_to_collection_set(space, offer.take(id), record);
-  std::erase_if(carryover.mixed_candidates,
-                [&](const RegionSnapshot& region) { return offer.was_taken(region.id); });
+    add_to_collection_set(space, space.regions[id], record);
+  std::erase_if(carryover.mixed_candidates, [&](const RegionSnapshot& region) {
+    return space.regions.flags(region.id).in_collection_set;
+  });
 
   carryover.promotion_potential = plan.promotion_potential;
   record.plan = plan.reason;

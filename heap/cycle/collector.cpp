@@ -1,7 +1,7 @@
 #include "heap/cycle/collector.hpp"
 
-#include "heap/base/check.hpp"
 #include "heap/base/sabotage.hpp"
+#include "heap/contract/guards.hpp"
 
 namespace evaclab {
 namespace {
@@ -14,7 +14,7 @@ constexpr unsigned kMarkingStepsInPause = 2;
 Collector::Collector(const HeapSettings& heap_settings, Policies heap_policies,
                      EventSink& event_sink)
     : settings(heap_settings),
-      policies(std::move(heap_policies)),
+      policies(guard(std::move(heap_policies), settings, &event_sink)),
       sink(event_sink),
       probes(settings.faults, settings.seed),
       space(settings),
@@ -113,7 +113,8 @@ void Collector::conclude(CycleRecord& record) {
     record.after.largest_free_run = space.free.largest_free_run();
   }
   policies.trigger->observe(record);
-  policies.evacuation->observe(record);
+  policies.collection_set->observe(record);
+  policies.budgeting->observe(record);
   policies.tenuring->observe(record);
   policies.sizing->observe(record);
   policies.recovery->observe(record);
@@ -125,8 +126,6 @@ void Collector::conclude(CycleRecord& record) {
 
 void Collector::resize() {
   const SizingPlan plan = policies.sizing->plan({.heap = snapshot(), .old = old_backlog()});
-  check(plan.old_capacity <= (is_generational() ? space.regions.count() : RegionCount(0)),
-        "capacity-adds-up: old is larger than the heap, or exists outside generational mode");
   {
     const platform::Lock lock = space.lock();
     space.resize(plan);

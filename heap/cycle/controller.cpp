@@ -38,6 +38,10 @@ Controller::~Controller() {
 void Controller::run() {
   try {
     while (!requests_.is_closed()) take_turn();
+  } catch (const PolicyFault& fault) {
+    // The sink has heard of it already.
+    std::fputs(fault.what(), stderr);
+    std::abort();
   } catch (const std::exception& error) {
     collector_.sink.on_corruption(error.what());
     std::fputs(error.what(), stderr);

@@ -31,7 +31,7 @@ EvacuatingCycle::EvacuatingCycle(Collector& owner, Trigger trigger)
   if (scope_ == MarkScope::Global) record.kind = CycleKind::Global;
   check(!starts_old_marking_ ||
             (!collector.old_marker.is_active() && collector.carryover.mixed_candidates.empty()),
-        "plan-is-valid: old marking was triggered while old was not idle");
+        "trigger-is-valid: old marking was triggered while old was not idle");
   pace(Phase::Mark, collector.carryover.marking_work[record.kind]);
 }
 

@@ -44,7 +44,7 @@ void OldCycle::final_mark() {
   std::vector<RegionSnapshot> regions = choosable_regions(space, MarkScope::Old);
   std::erase_if(regions, [](const RegionSnapshot& region) { return region.humongous; });
   collector.carryover.mixed_candidates =
-      collector.policies.evacuation->mixed_candidates(regions, space.regions.region_size());
+      collector.policies.collection_set->mixed_candidates(regions, space.regions.region_size());
 }
 
 }  // namespace evaclab

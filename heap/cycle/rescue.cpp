@@ -39,7 +39,7 @@ std::optional<Rescue::Plan> Rescue::assess(EvacuatingCycle* cycle) {
 
   Failure failure = explain(*waiting.front());
   if (cycle != nullptr) failure.point = degeneration_point(cycle->phase());
-  return Plan{failure, std::max(recovery_for(failure), Recovery::Degenerate)};
+  return Plan{failure, recovery_for(failure)};
 }
 
 std::optional<Rescue::Plan> Rescue::assess_copies(EvacuatingCycle& cycle) {

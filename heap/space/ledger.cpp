@@ -1,37 +1,20 @@
 #include "heap/space/ledger.hpp"
 
-#include <fmt/core.h>
-
 #include "heap/base/check.hpp"
+#include "heap/contract/rules.hpp"
 
 namespace evaclab {
-namespace {
-
-void require_within(std::string_view what, Bytes planned, Bytes available) {
-  if (planned <= available) return;
-  fail(fmt::format("budget-fits: the plan needs {} bytes for {}, but there are {}", planned.count(),
-                   what, available.count()));
-}
-
-}  // namespace
 
 void Ledger::open(const EvacuationPlan& plan, const HeapSnapshot& heap) {
+  if (const std::string broken = broken_rule(heap, plan); !broken.empty()) fail(broken);
   const RegionSize size = heap.region_size;
-  const RegionCount lent = plan.loan + plan.allocation_supplement;
-  require_within("the loan", size * lent, size * heap.old.free_regions);
-  require_within("old copies, promotions and the loan",
-                 plan.budgets[Account::Old] + plan.budgets[Account::Promotion] + size * lent,
-                 heap.old.available);
-  require_within("young copies", plan.budgets[Account::Young],
-                 heap.young.available + size * plan.loan);
-
   for (const Account account : all_of<Account>()) {
     const Bytes budget = plan.budgets[account];
     const Bytes borrowed =
         account == Account::Young ? std::min(budget, size * plan.loan) : Bytes(0);
     balances_[account] = {.reserved = budget - borrowed, .borrowed = borrowed, .unclaimed = budget};
   }
-  loan_ = lent;
+  loan_ = plan.loan + plan.allocation_supplement;
   overflow_ = plan.overflow;
   open_ = true;
 }

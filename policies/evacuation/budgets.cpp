@@ -13,6 +13,7 @@ Budgets settle(const Room& room, Bytes old_reserve, const Demand& demand) {
   const RegionSize region = room.region;
   RegionCount unlent = lendable(room, old_reserve + demand.advance_promotion);
 
+  // Young's copies come first: if they fail, the cycle does.
   const RegionCount loan = std::min(unlent, region.ceil(demand.young.minus_or_zero(room.young)));
   unlent -= loan;
 
@@ -25,9 +26,11 @@ Budgets settle(const Room& room, Bytes old_reserve, const Demand& demand) {
   const Bytes lent = region * (loan + shelter);
   const Bytes old = shelter < gap ? room.compaction_floor - lent : demand.old;
 
+  // Objects that come of age get what is left, since one that is refused just stays young.
   const Bytes ordinary = std::min(demand.ordinary_promotion,
                                   room.old.minus_or_zero(old + demand.advance_promotion + lent));
   unlent = unlent.minus_or_zero(region.ceil(ordinary));
+  // Mutators may have the rest, but all loans together must be repaid from what the cycle frees.
   const RegionCount runway = std::min(unlent, demand.collateral.minus_or_zero(loan + shelter));
 
   Budgets budgets{.loan = loan, .allocation_supplement = shelter + runway};

@@ -6,20 +6,27 @@
 namespace evaclab {
 namespace {
 
-/// Of the space that mutators have at final mark, what they keep for the rest of the cycle.
-constexpr Percent kKeptByMutators{90};
+constexpr Tunable<Percent> kKeptByMutators{
+    "kept-by-mutators",
+    {90},
+    {0},
+    {100},
+    "Percent of their space at final mark that mutators keep for the rest of the cycle. The "
+    "trigger counted on it, with a margin that copies may have."};
+/// The trigger did not count on the dead regions that final mark has just freed, so copies may have
+/// one part in this many of those.
+constexpr unsigned kWindfallDivisor = 2;
 /// With fewer empty regions, sparing one would leave too little to collect with.
 constexpr RegionCount kEnoughToSpareOne{3};
 
-/// The empty regions that copies must leave to mutators. The trigger did not count on the dead
-/// regions that final mark has just freed, so half of those can go to copies.
-RegionCount left_to_mutators(const EvacuationSnapshot& snapshot) {
+/// The empty regions that copies must leave to mutators.
+RegionCount left_to_mutators(const EvacuationSnapshot& snapshot, const PolicySettings& settings) {
   if (snapshot.degenerated) return {};
   const RegionSize region = snapshot.heap.region_size;
   const Bytes available = snapshot.heap.mutator_available;
   const Bytes in_open_region = available - region * region.floor(available);
-  const Bytes kept =
-      kKeptByMutators.of(available - std::min(snapshot.immediate_garbage, available) / 2);
+  const Bytes kept = kKeptByMutators.in(settings).of(
+      available - std::min(snapshot.immediate_garbage, available) / kWindfallDivisor);
   // Their open region may be nearly full, or be chosen for evacuation.
   const RegionCount least(snapshot.heap.young.free_regions >= kEnoughToSpareOne ? 1 : 0);
   return std::max(least, region.ceil(kept.minus_or_zero(in_open_region)));
@@ -30,9 +37,10 @@ class DemandSelector {
   explicit DemandSelector(const SelectionRequest& request)
       : request_(request), room_(request.room), prices_(request.prices) {
     const HeapSnapshot& heap = request.snapshot.heap;
-    spendable_ = room_.young.minus_or_zero(room_.region * left_to_mutators(request.snapshot));
+    spendable_ = room_.young.minus_or_zero(room_.region *
+                                           left_to_mutators(request.snapshot, request.settings));
     old_limit_ = old_reserve(request.settings, room_.region, heap.old.capacity);
-    if (request.settings.generation_sizing == GenerationSizing::Adaptive) {
+    if (request.settings.sizes_adaptively()) {
       const RegionCount old = heap.old.regions + room_.old_regions;
       growth_limit_ = std::min(room_.region.floor(spendable_),
                                old_share(request.settings, heap).minus_or_zero(old));
@@ -40,35 +48,28 @@ class DemandSelector {
   }
 
   Selection select() {
-    take_emptiest_first();
+    take_best_first();
     if (!selection_.regions.empty()) pay();
     return selection_;
   }
 
  private:
-  void take_emptiest_first() {
-    struct Offer {
-      Account account;
-      const RegionSnapshot* region;
-    };
-    std::vector<Offer> offers;
-    for (const Account account : all_of<Account>()) {
-      for (const RegionSnapshot& region : request_.candidates.by_account[account]) {
-        offers.push_back({account, &region});
-      }
-    }
-    std::ranges::stable_sort(offers, {}, [](const Offer& offer) { return offer.region->live; });
-    for (const auto& [account, region] : offers) {
+  /// Goes on after a region that does not fit, since one of another account still may.
+  void take_best_first() {
+    for (const RegionSnapshot& region : request_.choice.evacuate) {
+      const Account account = account_of(region, request_.snapshot.tenuring_threshold);
       EnumMap<Account, Bytes> live = selection_.live;
-      live[account] += region->live;
-      if (affordable(live)) selection_.take(account, *region);
+      live[account] += region.live;
+      if (affordable(live)) selection_.take(account, region);
     }
   }
 
+  /// The regions that old lacks for that much.
   RegionCount growth_for(Bytes in_old) const {
     return room_.region.ceil(in_old.minus_or_zero(room_.old));
   }
 
+  /// Young pays for its own copies and for old's growth, with what it has and what old can lend.
   bool affordable(const EnumMap<Account, Bytes>& live) const {
     const Bytes old = prices_.of(Account::Old, live[Account::Old]);
     const Bytes in_old = std::max(old, room_.compaction_floor) +
@@ -92,6 +93,8 @@ class DemandSelector {
       if (region.generation == Generation::Old) continue;
       (is_aged(region, snapshot.tenuring_threshold) ? in_aged : in_others) += region.live;
     }
+    // The census does not say where they are: at least what the other regions cannot hold is in the
+    // chosen ones, and at most all.
     due = due.minus_or_zero(in_aged);
     return {std::min(due.minus_or_zero(in_others - chosen), chosen), std::min(due, chosen)};
   }
@@ -122,6 +125,7 @@ class DemandSelector {
     room.old += region * growth;
     room.old_regions += growth;
 
+    // Old's copies get slack for their LABs only if nobody else goes short for it.
     const bool room_for_slack = old + promotion <= room.old && staying <= room.young;
     const Bytes for_old = std::max(room_for_slack ? old : least_old, room.compaction_floor);
     // A refused promotion is copied within young, so young counts only on those that are paid for.
@@ -149,6 +153,8 @@ class DemandSelector {
 };
 
 }  // namespace
+
+std::vector<PolicyParameter> demand_parameters() { return declare({}, kKeptByMutators); }
 
 Selection select_by_demand(const SelectionRequest& request) {
   return DemandSelector(request).select();

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "policies/evacuation/budgets.hpp"
-#include "policies/evacuation/candidates.hpp"
+#include "policies/measures.hpp"
+#include "policies/registry.hpp"
 
-// The two ways to choose a collection set and pay for it.
+// The two ways to cut a choice of regions down to what can be paid for.
 
 namespace evaclab {
 
@@ -45,7 +46,10 @@ class Prices {
 struct SelectionRequest {
   const PolicySettings& settings;
   const EvacuationSnapshot& snapshot;
-  const Candidates& candidates;
+  const RegionChoice& choice;
+  /// The regions to evacuate, by the account that pays. An aged region is under promotion alone, so
+  /// it is collected only if old has room for it.
+  const EnumMap<Account, RegionList>& candidates;
   Prices prices;
   Room room;
   /// Whether the census describes this marking, and not the previous evacuation.
@@ -55,7 +59,8 @@ struct SelectionRequest {
 /// Shenandoah's way: each account may spend a set share of its generation.
 Selection select_within_shares(const SelectionRequest& request);
 
-/// Takes the emptiest regions of any account for as long as the free space lasts.
+/// Takes the best regions of any account for as long as the free space lasts.
 Selection select_by_demand(const SelectionRequest& request);
+std::vector<PolicyParameter> demand_parameters();
 
 }  // namespace evaclab

@@ -9,7 +9,7 @@ namespace {
 /// Returns what the regions taken cost.
 Bytes take_within(Bytes reserve, Account account, const SelectionRequest& request,
                   Selection& selection) {
-  for (const RegionSnapshot& region : request.candidates.by_account[account]) {
+  for (const RegionSnapshot& region : request.candidates[account]) {
     if (request.prices.of(account, selection.live[account] + region.live) > reserve) break;
     selection.take(account, region);
   }
@@ -19,8 +19,8 @@ Bytes take_within(Bytes reserve, Account account, const SelectionRequest& reques
 Bytes old_share_reserve(const SelectionRequest& request) {
   const Room& room = request.room;
   const Bytes wanted =
-      request.prices.with_slack(Account::Old, live_in(request.candidates.by_account[Account::Old]));
-  if (request.candidates.by_account[Account::Old].empty()) return room.compaction_floor;
+      request.prices.with_slack(Account::Old, live_in(request.candidates[Account::Old]));
+  if (request.candidates[Account::Old].empty()) return room.compaction_floor;
   const Bytes share =
       old_reserve(request.settings, room.region, request.snapshot.heap.old.capacity);
   return std::clamp(std::min(wanted, share), room.compaction_floor, room.old);
@@ -51,6 +51,7 @@ Selection select_within_shares(const SelectionRequest& request) {
 
   const Bytes young = prices.with_slack(Account::Young, selection.live[Account::Young]);
   const Bytes old = mixed ? prices.with_slack(Account::Old, selection.live[Account::Old]) : Bytes();
+  // Nothing says how much comes of age in the young regions, so allow for all of it.
   selection.budgets = settle(room, for_old,
                              {.young = young,
                               .old = std::min(old, for_old),

@@ -8,6 +8,7 @@ namespace {
 
 /// Enough to tell the fifteenth cycle of a life from the sixteenth.
 constexpr double kRowsPerDoubling = 16;
+/// Keeps the logarithm finite when a whole cohort dies.
 constexpr double kLeastSurvival = 0.001;
 
 /// In ticks. Finding out again has a price, so it happens less often as a program goes on.
@@ -50,6 +51,7 @@ std::optional<LifeStage> LifeTable::look_up(LifeSpan span) const {
     work += width * row.work_per_byte.mean();
   }
   const double length = (span.to - span.from).as_double();
+  // The part that was not seen is taken to be like the rest, which needs the rest to be the larger.
   if (seen <= length / 2) return std::nullopt;
   return LifeStage{std::exp(decay * length / seen), work / seen};
 }

@@ -33,6 +33,7 @@ class LifeTable {
   std::optional<LifeStage> look_up(LifeSpan span) const;
 
  private:
+  /// One census of a small cohort is mostly noise.
   static constexpr double kWeight = 0.1;
 
   struct Row {

@@ -7,6 +7,7 @@ namespace {
 
 /// Visiting an object takes about as long as copying this much.
 constexpr Bytes kWorkOfAnObject{256};
+/// Less than this may be a single object, whose fate is no rate.
 constexpr Words kSmallestSample{256};
 /// If this much less survives than used to, the program has finished building something.
 constexpr double kNewPhase = 0.25;
@@ -14,7 +15,7 @@ constexpr double kNewPhase = 0.25;
 }  // namespace
 
 double work_per_byte(const Cohort& cohort) {
-  return 1 + kWorkOfAnObject * cohort.objects / (to_bytes(cohort.words) + Bytes(1));
+  return 1 + kWorkOfAnObject * cohort.objects / never_zero(to_bytes(cohort.words));
 }
 
 void Lifetimes::observe(const CycleRecord& cycle) {
@@ -58,16 +59,18 @@ void Lifetimes::learn(const Census& census) {
 
 void Lifetimes::learn(Age age, Words before, const Cohort& after) {
   if (before < kSmallestSample) return;
+  // A cohort was born between two censuses, on average midway.
   const Bytes birth = (clock_[age.count()] + clock_[age.count() + 1]) / 2;
   table_.record({clock_[1] - birth, clock_[0] - birth},
                 {std::min(1.0, after.words / before), work_per_byte(after)});
 }
 
 void Lifetimes::forecast(Bytes free) {
-  stages_.front() = {.work_per_byte = newborn_work_.mean() / (newborn_.mean() + 1)};
+  stages_.front() = {.work_per_byte = newborn_work_.mean() / never_zero(newborn_.mean())};
   // Collecting old lengthens the interval at once, long before its average shows that.
-  const Bytes interval = free.scaled(interval_.mean() / (free_.mean() + 1));
+  const Bytes interval = free.scaled(interval_.mean() / never_zero(free_.mean()));
   for (Age age{1}; age <= kOldestAge; age += Age(1)) {
+    // At its first census a cohort is half an interval old.
     const Bytes end = interval * age.count() + interval / 2;
     stages_[age.count()] = table_.look_up({end - interval, end});
   }

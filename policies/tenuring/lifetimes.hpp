@@ -24,6 +24,7 @@ class Lifetimes {
   }
 
  private:
+  /// Evens out the long and short intervals between two collections of old.
   static constexpr double kWeight = 0.15;
 
   void learn(const Census& census);

@@ -1,32 +1,65 @@
-#include "policies/tenuring/mortality.hpp"
-
 #include <algorithm>
 
+#include "policies/built_in.hpp"
+#include "policies/idleness.hpp"
+#include "policies/tunable.hpp"
+
 namespace evaclab {
+namespace {
 
-Age MortalityTenuring::initial_threshold() const {
-  const bool fixed = settings_.min_tenuring_age == settings_.max_tenuring_age;
-  return fixed ? settings_.min_tenuring_age : std::min(settings_.max_tenuring_age, kOldestAge);
-}
+constexpr Tunable<Bytes> kNegligibleCohort{
+    "negligible-cohort",
+    32_KiB,
+    Bytes(0),
+    1_GiB,
+    "A cohort of this size or less says nothing about mortality.",
+    idle::with_fixed_age};
 
-Age MortalityTenuring::threshold(const TenuringSnapshot& snapshot) const {
-  const Age youngest = settings_.min_tenuring_age;
-  if (youngest == settings_.max_tenuring_age) return youngest;
+/// Tenures from just above the oldest age at which objects still die: PR 359's rule, or JDK 26's,
+/// which does not mistake a promoted cohort for a dead one.
+class MortalityTenuring final : public TenuringPolicy {
+ public:
+  explicit MortalityTenuring(const PolicyContext& context) : settings_(context.settings) {}
 
-  const bool jdk26 = settings_.tenuring == TenuringRule::MortalityJdk26;
-  const Age limit = std::min(settings_.max_tenuring_age, kOldestAge);
-  const Age in_sight = snapshot.previous_threshold + Age(jdk26 ? 0 : 1);
-  const Age oldest = settings_.census_ignore_older ? std::min(limit, in_sight) : limit;
-  for (Age age = oldest; age >= youngest; age -= Age(1)) {
-    if (is_dying(snapshot, age)) return std::min(age + Age(1), jdk26 ? limit : oldest);
+  Age initial_threshold() const override {
+    return settings_.has_fixed_age() ? settings_.min_tenuring_age : limit();
   }
-  return youngest;
-}
 
-bool MortalityTenuring::is_dying(const TenuringSnapshot& snapshot, Age age) const {
-  const Words before = snapshot.previous[age - Age(1)];
-  return before > kNegligibleCohort &&
-         1 - snapshot.current[age] / before > settings_.tenuring_mortality;
+  Age threshold(const TenuringSnapshot& snapshot) const override {
+    const Age youngest = settings_.min_tenuring_age;
+    if (settings_.has_fixed_age()) return youngest;
+
+    const bool jdk26 = settings_.tenuring == built_in::kJdk26Tenuring;
+    const Age in_sight = snapshot.previous_threshold + Age(jdk26 ? 0 : 1);
+    const Age oldest = settings_.census_ignore_older ? std::min(limit(), in_sight) : limit();
+    for (Age age = oldest; age >= youngest; age -= Age(1)) {
+      if (is_dying(snapshot, age)) return std::min(age + Age(1), jdk26 ? limit() : oldest);
+    }
+    return youngest;
+  }
+
+ private:
+  Age limit() const { return std::min(settings_.max_tenuring_age, kOldestAge); }
+
+  bool is_dying(const TenuringSnapshot& snapshot, Age age) const {
+    const Words before = snapshot.previous[age - Age(1)];
+    return to_bytes(before) > kNegligibleCohort.in(settings_) &&
+           1 - snapshot.current[age] / before > settings_.tenuring_mortality;
+  }
+
+  PolicySettings settings_;
+};
+
+}  // namespace
+
+void add_mortality_tenuring(PolicyRegistry& registry) {
+  registry.add<MortalityTenuring>(
+      {built_in::kMortalityTenuring,
+       "One above the oldest age at which objects still die, as in PR 359.",
+       declare({}, kNegligibleCohort)});
+  registry.add<MortalityTenuring>({built_in::kJdk26Tenuring,
+                                   "The same, but a promoted cohort does not count as dead.",
+                                   declare({}, kNegligibleCohort)});
 }
 
 }  // namespace evaclab

@@ -13,7 +13,8 @@ Verdict low_on_space(const HeapSnapshot& heap, Percent threshold, std::string_vi
 /// space before it ended, with margins that widen after each failure.
 class AdaptiveTrigger final : public TriggerPolicy {
  public:
-  explicit AdaptiveTrigger(Percent min_free) : min_free_(min_free) {}
+  static std::vector<PolicyParameter> parameters(std::vector<PolicyParameter> shared);
+  explicit AdaptiveTrigger(const PolicySettings& settings);
 
   void sample(const TriggerSnapshot& snapshot) override { rate_.sample(snapshot); }
   void observe(const CycleRecord& cycle) override;
@@ -23,17 +24,17 @@ class AdaptiveTrigger final : public TriggerPolicy {
   void learn_from_success(const CycleRecord& cycle);
   void adjust(double margin, double spike_threshold, double penalty);
 
-  Percent min_free_;
+  PolicySettings settings_;
   AllocationRate rate_;
   /// When the latest cycle began.
   Bytes allocated_at_start_;
   unsigned concurrent_cycles_ = 0;
   /// In seconds.
   DecayedAverage cycle_time_;
-  SampleWindow free_at_end_{10};
+  SampleWindow free_at_end_;
   /// Both in standard deviations.
-  double margin_ = 1.8;
-  double spike_threshold_ = 1.8;
+  double margin_;
+  double spike_threshold_;
   Percent penalty_;
 };
 

@@ -1,19 +1,41 @@
 #include "policies/trigger/costs.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "policies/settings.hpp"
+#include "policies/tunable.hpp"
 
 namespace evaclab {
 namespace {
 
-/// Assists make up for a late start, so the margins can be thin.
-constexpr double kRunwayMargin = 1.4;
-/// Starting earlier than this only makes cycles free less: what they see allocated stays live.
-constexpr Percent kLongestRunway{60};
-constexpr Percent kLeastRunway{10};
+constexpr Tunable<double> kRunwayMargin{"runway-margin", 1.4, 0, 10,
+                                        "The runway covers this many cycles' allocation. Assists "
+                                        "make up for a late start, so it can be thin."};
+constexpr Tunable<Percent> kLongestRunway{
+    "longest-runway",
+    {60},
+    {10},
+    {95},
+    "Percent of the mutators' space. Starting earlier only makes cycles free less: what they see "
+    "allocated stays live."};
+constexpr Tunable<Percent> kLeastRunway{"least-runway",
+                                        {10},
+                                        {0},
+                                        {50},
+                                        "Percent of the mutators' space that is added to every "
+                                        "runway, so that a cycle starts before idle pacing does."};
+/// By which the rate and the cycle time are overestimated.
+constexpr double kDeviations = 1;
+/// A request that was once refused may come just before a cycle starts, and again during it.
+constexpr unsigned kLargeRequestsInRunway = 2;
 
 }  // namespace
+
+std::vector<PolicyParameter> CostTrigger::parameters(std::vector<PolicyParameter> shared) {
+  std::ranges::copy(OldOutlook::parameters(), std::back_inserter(shared));
+  return AllocationRate::parameters(
+      declare(std::move(shared), kRunwayMargin, kLongestRunway, kLeastRunway));
+}
 
 void CostTrigger::sample(const TriggerSnapshot& snapshot) {
   rate_.sample(snapshot);
@@ -34,7 +56,7 @@ Verdict CostTrigger::decide(const TriggerSnapshot& snapshot) const {
   if (heap.mutator_available > needed) return {};
   if (Verdict verdict = collect_old(snapshot)) return verdict;
   return start(CycleKind::Young, "runway", "a {:.1f} ms cycle needs {:.1f} MiB of {:.1f} MiB free",
-               cycle_time_.upper_bound(1) * 1000, to_mebibytes(needed),
+               to_milliseconds(cycle_time_.upper_bound(kDeviations)), to_mebibytes(needed),
                to_mebibytes(heap.mutator_available));
 }
 
@@ -49,22 +71,25 @@ Verdict CostTrigger::collect_old(const TriggerSnapshot& snapshot) const {
   const bool global = hurried || snapshot.old.state == OldState::Evacuating;
   return start(global ? CycleKind::Global : CycleKind::Old, "old-cost",
                "old grew by {:.1f} MiB, which has cost {:.1f} ms; marking it takes {:.1f} ms",
-               to_mebibytes(old_.growth()), old_.crowding_cost() * 1000, marking * 1000);
+               to_mebibytes(old_.growth()), to_milliseconds(old_.crowding_cost()),
+               to_milliseconds(marking));
 }
 
 Bytes CostTrigger::allocation_in(double seconds) const {
-  return Bytes(1).scaled(std::max(rate_.upper_bound(1), rate_.recent()) * seconds * kRunwayMargin);
+  return Bytes(1).scaled(std::max(rate_.upper_bound(kDeviations), rate_.recent()) * seconds *
+                         kRunwayMargin.in(settings_));
 }
 
 Bytes CostTrigger::runway(const HeapSnapshot& heap) const {
   const Bytes space = mutator_space_.value_or(heap.mutator_available);
-  const Bytes longest = kLongestRunway.of(space);
+  const Bytes longest = kLongestRunway.in(settings_).of(space);
   if (cycle_time_.empty()) return longest;
   // Cycles that include old are too rare to show in the average.
   const double seconds =
-      std::max(cycle_time_.upper_bound(1), old_.is_due() ? old_.marking_cost() : 0);
-  return std::min(longest, allocation_in(seconds) + kLeastRunway.of(space) +
-                               heap.region_size.bytes() + largest_refused_ * 2);
+      std::max(cycle_time_.upper_bound(kDeviations), old_.is_due() ? old_.marking_cost() : 0);
+  return std::min(longest, allocation_in(seconds) + kLeastRunway.in(settings_).of(space) +
+                               heap.region_size.bytes() +
+                               largest_refused_ * kLargeRequestsInRunway);
 }
 
 }  // namespace evaclab

@@ -10,6 +10,10 @@ namespace evaclab {
 /// that its growth has added cost as much as marking it would.
 class CostTrigger final : public TriggerPolicy {
  public:
+  static std::vector<PolicyParameter> parameters(std::vector<PolicyParameter> shared);
+  explicit CostTrigger(const PolicySettings& settings)
+      : settings_(settings), rate_(settings), old_(settings) {}
+
   void sample(const TriggerSnapshot& snapshot) override;
   void observe(const CycleRecord& cycle) override;
   Verdict decide(const TriggerSnapshot& snapshot) const override;
@@ -20,6 +24,7 @@ class CostTrigger final : public TriggerPolicy {
   Bytes allocation_in(double seconds) const;
   Bytes runway(const HeapSnapshot& heap) const;
 
+  PolicySettings settings_;
   AllocationRate rate_;
   /// A single request can use up a runway that the rate says is long enough.
   Bytes largest_refused_;

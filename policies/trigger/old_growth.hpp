@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "policies/settings.hpp"
+#include "policies/registry.hpp"
 #include "policies/trigger/rule.hpp"
 
 namespace evaclab {
@@ -11,9 +11,9 @@ namespace evaclab {
 /// promotions and mixed evacuations get done.
 class OldGrowthTrigger final : public TriggerPolicy {
  public:
+  static std::vector<PolicyParameter> parameters(std::vector<PolicyParameter> shared);
   /// Marking old starts with a young cycle, so it can stand in for one that `young` asks for.
-  OldGrowthTrigger(const PolicySettings& settings, std::unique_ptr<TriggerPolicy> young)
-      : settings_(settings), young_(std::move(young)) {}
+  OldGrowthTrigger(const PolicySettings& settings, std::unique_ptr<TriggerPolicy> young);
 
   void sample(const TriggerSnapshot& snapshot) override { young_->sample(snapshot); }
   void observe(const CycleRecord& cycle) override;
@@ -30,7 +30,7 @@ class OldGrowthTrigger final : public TriggerPolicy {
   Bytes allocated_;
   /// At the latest marking of old.
   std::optional<Bytes> live_;
-  Percent growth_{50};
+  Percent growth_;
   /// Since that marking.
   Bytes promoted_;
   unsigned young_cycles_ = 0;

@@ -21,8 +21,4 @@ Verdict start(CycleKind kind, std::string_view rule, fmt::format_string<Figures.
   return Trigger{kind, std::string(rule), fmt::format(reason, std::forward<Figures>(figures)...)};
 }
 
-inline Bytes young_capacity(const HeapSnapshot& heap) {
-  return heap.region_size * heap.young.capacity;
-}
-
 }  // namespace evaclab

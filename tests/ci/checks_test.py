@@ -48,6 +48,7 @@ class Layering(unittest.TestCase):
             "heap/object/a.hpp": '"heap/object/../api/heap.hpp"',
             "heap/verify/a.hpp": '"a.hpp"',
             "policies/a.cpp": '"heap/space/region.hpp"',
+            "mutators/c.cpp": '"policies/registry.hpp"',
             "mutators/a.cpp": '"heap/threads/fast_state.hpp"',
             "mutators/b.cpp": '"heap/platform/real/platform.hpp"',
             "harness/a.cpp": '"tests/support/run.hpp"',

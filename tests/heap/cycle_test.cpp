@@ -144,7 +144,7 @@ TEST(GlobalCycle, FreesDeadOldObjectsAndForgetsTheirSlots) {
 
 TEST(GlobalCycle, LeavesAloneTheOldRegionWhoseRestItCountsOn) {
   PolicySettings policies = eager_policies(Age(1));
-  policies.generation_sizing = GenerationSizing::Adaptive;
+  policies.generation_sizing = built_in::kAdaptiveSizing;
   SteppedHeap stepped(small_verified_heap(), policies);
   const Rooted list(stepped.mutator, make_list(stepped.mutator, 100));
   for (int cycle = 0; cycle < 4; ++cycle) stepped.collect();

@@ -7,7 +7,7 @@
 #include "heap/api/mutator.hpp"
 #include "heap/cycle/evacuating_cycle.hpp"
 #include "heap/cycle/full_cycle.hpp"
-#include "policies/settings.hpp"
+#include "policies/registry.hpp"
 
 namespace evaclab::test {
 

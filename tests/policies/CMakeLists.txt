@@ -1,3 +1,3 @@
 find_package(rapidcheck REQUIRED)
 
-evaclab_test(policy_tests USES evaclab_policies evaclab_heap_real rapidcheck)
+evaclab_test(policy_tests USES evaclab_policies rapidcheck)

@@ -2,8 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "heap/base/check.hpp"
-#include "heap/space/ledger.hpp"
+#include "heap/contract/rules.hpp"
 #include "tests/policies/heaps.hpp"
 
 namespace evaclab {
@@ -89,9 +88,9 @@ TEST(Pr156, ABudgetMayUseOldsLastByte) {
   const HeapSnapshot heap = heap_of(generation(16, 0), generation(20, 0));
   EvacuationPlan plan{.budgets = budgets.accounts,
                       .allocation_supplement = budgets.allocation_supplement};
-  EXPECT_NO_THROW(Ledger().open(plan, heap));
+  EXPECT_EQ(broken_rule(heap, plan), "");
   plan.budgets[Account::Promotion] += Bytes(1);
-  EXPECT_THROW(Ledger().open(plan, heap), Corruption);
+  EXPECT_THAT(broken_rule(heap, plan), ::testing::StartsWith("budget-fits"));
 }
 
 TEST(Pr156, PreselectionNamesRegionsAndNotTheirSortedPositions) {

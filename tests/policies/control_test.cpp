@@ -100,5 +100,14 @@ TEST(Recovery, GivesUpAfterThreeFutileFullCyclesInARow) {
   EXPECT_THAT(verdicts, ElementsAre(false, false, false, false, false, true));
 }
 
+TEST(Recovery, WhatIsFutileAndHowOftenAreParameters) {
+  const PolicySettings hasty = with_parameter({}, "futile-compactions", std::uint64_t{1});
+  for (const double workable : {2, 10}) {
+    const Policies policies = policies_with(with_parameter(hasty, "workable-free", workable));
+    policies.recovery->observe(cycle_freeing(50, CycleKind::Full));
+    EXPECT_EQ(policies.recovery->out_of_memory(), workable == 10);
+  }
+}
+
 }  // namespace
 }  // namespace evaclab

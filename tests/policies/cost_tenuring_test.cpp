@@ -27,7 +27,7 @@ class SteadyProgram {
   SteadyProgram(std::uint64_t old_regions, Curve alive, PolicySettings settings = {})
       : alive_(std::move(alive)),
         heap_(heap_of(generation(1000 - old_regions, 50), generation(old_regions, old_regions))) {
-    settings.tenuring = TenuringRule::Cost;
+    settings.tenuring = built_in::kCostTenuring;
     policies_ = policies_with(settings);
     threshold_ = policies_.tenuring->initial_threshold();
     CycleRecord marking{.kind = CycleKind::Old, .before = heap_, .after = heap_};
@@ -127,7 +127,7 @@ TEST(OldOutlook, ItsBurdenIsWhatFollowingItsAdviceCosts) {
   constexpr double kYoungCycle = 0.01;
   constexpr double kOldMarking = 0.5;
   for (const std::uint64_t promoted : {1U, 4U}) {
-    OldOutlook outlook;
+    OldOutlook outlook{PolicySettings()};
     HeapSnapshot heap = heap_of(generation(500, 0), generation(500, 500));
     CycleRecord marking{.kind = CycleKind::Global, .before = heap, .after = heap};
     marking.marked[Generation::Old] = heap.old.used;

@@ -109,7 +109,8 @@ TEST(Planner, OffersSparseOldRegionsEmptiestFirst) {
   marked.add(0.9, Age(), Generation::Old);
   const RegionId half = marked.add(0.5, Age(), Generation::Old);
   const RegionId tenth = marked.add(0.1, Age(), Generation::Old);
-  const auto offered = policies_with({}).evacuation->mixed_candidates(marked.candidates, kRegion);
+  const auto offered =
+      policies_with({}).collection_set->mixed_candidates(marked.candidates, kRegion);
   ASSERT_THAT(offered, SizeIs(2));
   EXPECT_EQ(offered[0].id, tenth);
   EXPECT_EQ(offered[1].id, half);

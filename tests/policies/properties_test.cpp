@@ -4,11 +4,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <set>
 #include <utility>
 
-#include "heap/space/ledger.hpp"
-#include "policies/labs.hpp"
 #include "tests/policies/heaps.hpp"
 
 namespace evaclab {
@@ -33,7 +30,7 @@ Enum any_one() {
 
 PolicySettings any_settings() {
   return {.young = Percent{1 + 98 * fraction()},
-          .generation_sizing = any_one<GenerationSizing>(),
+          .generation_sizing = coin() ? built_in::kFixedSizing : built_in::kAdaptiveSizing,
           .heuristic = any_one<Heuristic>(),
           .evac_waste = 1 + 3 * fraction(),
           .old_evac_waste = 1 + 3 * fraction(),
@@ -41,40 +38,22 @@ PolicySettings any_settings() {
           .evac_reserve = Percent{1 + 50 * fraction()},
           .old_evac_reserve = Percent{100 * fraction()},
           .reserve_sizing = any_one<ReserveSizing>(),
+          .budgeting = std::string(name_of(any_one<ReserveSizing>())),
           .loans = coin(),
           .region_promotion = any_one<RegionPromotion>()};
-}
-
-/// An overdrawn generation has taken regions that the other's capacity still promises.
-HeapSnapshot divided(RegionCount total, RegionCount old_capacity, RegionCount in_young,
-                     RegionCount in_old, Bytes old_tail) {
-  RC_ASSERT(old_capacity.count() <= total.count());
-  HeapSnapshot heap = heap_of(generation((total - old_capacity).count(), in_young.count()),
-                              generation(old_capacity.count(), in_old.count()));
-  for (GenerationSnapshot* part : {&heap.young, &heap.old}) {
-    part->free_regions = std::min(part->free_regions, total - in_old - in_young);
-    part->available = kRegion * part->free_regions;
-  }
-  heap.old.available += old_tail;
-  return heap;
 }
 
 HeapSnapshot any_heap(Mode mode) {
   const std::uint64_t total = 10 + up_to(coin() ? 10 : 150);
   const bool generational = mode == Mode::Generational;
   const std::uint64_t old_capacity = generational ? up_to(total) : 0;
-  const std::uint64_t in_old = generational ? up_to(std::min(total, old_capacity + 2)) : 0;
-  const std::uint64_t in_young = up_to(total - in_old);
-  HeapSnapshot heap = divided(RegionCount(total), RegionCount(old_capacity), RegionCount(in_young),
-                              RegionCount(in_old), regions(in_old > 0 ? 0.999 * fraction() : 0));
+  const std::uint64_t in_old = up_to(old_capacity);
+  const std::uint64_t young_capacity = total - old_capacity;
+  HeapSnapshot heap =
+      heap_of(generation(young_capacity, up_to(young_capacity)), generation(old_capacity, in_old));
+  heap.old.available += regions(in_old > 0 ? 0.999 * fraction() : 0);
   heap.mutator_available = heap.young.available.scaled(fraction());
   return heap;
-}
-
-HeapSnapshot with_boundary_moved(const HeapSnapshot& heap, const EvacuationPlan& plan) {
-  return divided(heap.young.capacity + heap.old.capacity,
-                 plan.old_capacity.value_or(heap.old.capacity), heap.young.regions,
-                 heap.old.regions, heap.old.available - kRegion * heap.old.free_regions);
 }
 
 TEST(Properties, NoPlanOverspendsOrLeavesACopyUnfunded) {
@@ -92,20 +71,17 @@ TEST(Properties, NoPlanOverspendsOrLeavesACopyUnfunded) {
     }
     Census census;
     census[Age(up_to(6))] = to_words(regions(20 * fraction()));
-    const EvacuationPlan plan = policies_with(marked.settings, mode)
-                                    .evacuation->plan({.heap = marked.heap,
-                                                       .regions = marked.marked,
-                                                       .mixed_candidates = marked.candidates,
-                                                       .tenuring_threshold = threshold,
-                                                       .census = census,
-                                                       .degenerated = coin(),
-                                                       .copiers = 1 + up_to(64)});
-
-    Ledger().open(plan, with_boundary_moved(marked.heap, plan));
+    EvacuationSnapshot snapshot = marked.snapshot();
+    snapshot.tenuring_threshold = threshold;
+    snapshot.census = census;
+    snapshot.degenerated = coin();
+    snapshot.copiers = 1 + up_to(64);
+    // These throw if they break a rule of the contract.
+    const Policies policies = policies_with(marked.settings, mode);
+    const EvacuationPlan plan =
+        policies.budgeting->plan(snapshot, policies.collection_set->choose(snapshot));
     RC_ASSERT(marked.settings.loans || (plan.loan + plan.allocation_supplement).is_zero());
 
-    std::set<RegionId> chosen(plan.promote_in_place.begin(), plan.promote_in_place.end());
-    for (const RegionId id : plan.collection_set) RC_ASSERT(chosen.insert(id).second);
     EnumMap<Account, Bytes> live;
     for (const auto* list : {&marked.marked, &marked.candidates}) {
       for (const RegionSnapshot& region : *list) {
@@ -138,7 +114,7 @@ TEST(Properties, SizingNeverGivesOldLessThanItHoldsOrMoreThanTheHeap) {
 
 TEST(Properties, FairLabsHoldAtMostAnEighthOfWhatWentBeforePlusTheSmallestLabEach) {
   expect_always([] {
-    const FairLabs labs(lab_cap(0, kRegion));
+    const Policies policies = policies_with(settings_of(Preset::Tuned));
     const std::uint64_t threads = 1 + up_to(coin() ? 3 : 100);
     Words unclaimed = to_words(regions(1 + 100 * fraction()));
     std::map<std::uint64_t, Words> open;
@@ -146,7 +122,7 @@ TEST(Properties, FairLabsHoldAtMostAnEighthOfWhatWentBeforePlusTheSmallestLabEac
     Words retired;
     for (int request = 0; request < 100; ++request) {
       Words& lab = open[up_to(up_to(threads - 1))];
-      const Words next = labs.next_size(
+      const Words next = policies.labs->next_size(
           {.previous = lab, .unclaimed = to_bytes(unclaimed), .copiers = open.size()});
       if (next > unclaimed) break;
       unclaimed -= next;

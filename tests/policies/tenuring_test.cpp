@@ -28,7 +28,7 @@ Census first_cohorts(std::size_t count) {
   return census;
 }
 
-std::vector<std::uint64_t> thresholds(TenuringRule rule, const std::vector<std::size_t>& censuses) {
+std::vector<std::uint64_t> thresholds(const char* rule, const std::vector<std::size_t>& censuses) {
   const Policies policies = policies_with({.tenuring = rule});
   TenuringSnapshot snapshot{.previous_threshold = policies.tenuring->initial_threshold()};
   std::vector<std::uint64_t> answers;
@@ -41,7 +41,7 @@ std::vector<std::uint64_t> thresholds(TenuringRule rule, const std::vector<std::
 }
 
 TEST(Mortality, BothRulesPassOpenJdksSequences) {
-  for (const TenuringRule rule : {TenuringRule::Mortality, TenuringRule::MortalityJdk26}) {
+  for (const char* rule : {built_in::kMortalityTenuring, built_in::kJdk26Tenuring}) {
     const Policies policies = policies_with({.tenuring = rule});
     EXPECT_EQ(policies.tenuring->initial_threshold(), kOldestAge);
     EXPECT_EQ(policies.tenuring->threshold({.current = census_of({{0, 64}, {1, 64}})}), Age(1));
@@ -52,9 +52,9 @@ TEST(Mortality, BothRulesPassOpenJdksSequences) {
 
 TEST(Mortality, OnlyPr359MistakesAPromotedCohortForADeadOne) {
   const std::vector<std::size_t> censuses{1, 2, 3, 4, 5, 6, 6, 6, 6};
-  EXPECT_THAT(thresholds(TenuringRule::Mortality, censuses),
+  EXPECT_THAT(thresholds(built_in::kMortalityTenuring, censuses),
               ElementsAre(1, 2, 3, 4, 5, 5, 6, 7, 7));
-  EXPECT_THAT(thresholds(TenuringRule::MortalityJdk26, censuses),
+  EXPECT_THAT(thresholds(built_in::kJdk26Tenuring, censuses),
               ElementsAre(1, 2, 3, 4, 5, 5, 5, 5, 5));
 }
 
@@ -90,14 +90,14 @@ TEST(Mortality, MatchesTheReferenceVectors) {
   };
   for (const Vector& vector : vectors) {
     SCOPED_TRACE(&vector - vectors.data() + 1);
-    const auto answer_of = [&](TenuringRule rule) {
+    const auto answer_of = [&](const char* rule) {
       PolicySettings settings = vector.settings;
       settings.tenuring = rule;
       return policies_with(settings).tenuring->threshold(
           {census_of(vector.previous), census_of(vector.current), Age(vector.previous_threshold)});
     };
-    EXPECT_EQ(answer_of(TenuringRule::Mortality), Age(vector.pr359));
-    EXPECT_EQ(answer_of(TenuringRule::MortalityJdk26), Age(vector.jdk26));
+    EXPECT_EQ(answer_of(built_in::kMortalityTenuring), Age(vector.pr359));
+    EXPECT_EQ(answer_of(built_in::kJdk26Tenuring), Age(vector.jdk26));
   }
 }
 

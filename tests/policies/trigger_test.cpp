@@ -165,6 +165,38 @@ TEST(OldTriggers, OldMarkingGetsItsTurnBeforeAYoungCycleInterruptsIt) {
   EXPECT_EQ(heap.poll()->kind, CycleKind::Young);
 }
 
+TEST(Adaptive, StartsForASpikeOnlyBeyondItsThreshold) {
+  const auto rule_on_a_rise = [](double threshold) {
+    Polled heap(with_parameter({}, "spike-threshold", threshold));
+    heap.learn();
+    for (int i = 0; i < 20; ++i) {
+      heap.allocate(1000, milliseconds(100));
+      heap.finish({}, milliseconds(10));
+      heap.poll();
+    }
+    while (!heap.poll()) heap.allocate(12.5, milliseconds(1));
+    return heap.rule();
+  };
+  EXPECT_EQ(rule_on_a_rise(1.8), "allocation-spike");
+  EXPECT_EQ(rule_on_a_rise(3.0), "allocation-rate");
+}
+
+TEST(OldTriggers, ASmallOldGenerationWaitsForItsNumberOfCycles) {
+  for (const std::uint64_t cycles : {1, 2}) {
+    Polled heap(with_parameter({}, "small-old-cycles", cycles));
+    heap.promote(299);
+    EXPECT_EQ(heap.rule_soon(), cycles == 1 ? "old-growth" : "");
+  }
+}
+
+TEST(OldTriggers, WaitingPromotionsHurryACycleFromTheirShareOfYoung) {
+  for (const double percent : {5, 7}) {
+    Polled heap(with_parameter({}, "promotion-backlog", percent));
+    heap.now.old.promotion_potential = regions(60);
+    EXPECT_EQ(heap.rule_soon(), percent == 5 ? "promotion-backlog" : "");
+  }
+}
+
 TEST(CostTrigger, LeavesARunwayInProportionToRateAndCycleTime) {
   const auto runway = [](Duration cycle_time, Duration step) {
     Polled heap(settings_of(Preset::Tuned));

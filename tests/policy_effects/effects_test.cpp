@@ -5,7 +5,7 @@
 #include <ostream>
 #include <vector>
 
-#include "harness/option_groups/groups.hpp"
+#include "policies/options.hpp"
 #include "tests/policy_effects/readings.hpp"
 
 namespace evaclab::testing {
@@ -85,6 +85,8 @@ std::vector<Effect> evacuation_effects() {
       {"evac-reserve", "5", "20", kAgeing, largest(at("/budgets/young/copied"))},
       {"old-evac-reserve", "2", "20", kAgeing, largest(at("/budgets/old/copied"))},
       {"reserve-sizing", "share", "demand", kAgeing, largest(at("/budgets/young/copied"))},
+      {"budgeting", "share", "demand", kAgeing + "--preset tuned",
+       largest(at("/budgets/young/copied"))},
       {"evac-budget", "enforced", "overflow",
        kSteady + "--loans off --fault promotion=1 --max-tenuring-age 1 --param min-size=8k --param "
                  "max-size=20k --evac-waste 1",
@@ -132,10 +134,11 @@ INSTANTIATE_TEST_SUITE_P(Each, PolicyOption, ::testing::ValuesIn(all_effects()))
 
 TEST(PolicyOptions, AllHaveATestOfTheirEffect) {
   const std::vector<Effect> effects = all_effects();
-  for (const OptionGroup& group : policy_option_groups()) {
-    for (const Option& option : group.options) {
-      EXPECT_GT(std::ranges::count(effects, option.name, &Effect::option), 0) << option.name;
-    }
+  for (const auto& option : policy_options()) {
+    // An option with a single built-in policy to offer is tested with plugins.
+    if (option.parameter.choices.size() == 1) continue;
+    const std::string& name = option.parameter.name;
+    EXPECT_GT(std::ranges::count(effects, name, &Effect::option), 0) << name;
   }
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "heap/base/random.hpp"
-#include "policies/settings.hpp"
+#include "policies/registry.hpp"
 
 namespace evaclab::testing {
 namespace {

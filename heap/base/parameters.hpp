@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -15,7 +16,7 @@ namespace evaclab {
 
 using ParameterValue = std::variant<bool, std::uint64_t, double, Bytes, Duration, std::string>;
 
-/// What `--param NAME=VALUE` may set. The default's type is the parameter's type.
+/// What `--param` or `--policy-param` may set. The default's type is the parameter's type.
 struct Parameter {
   std::string name;
   ParameterValue default_value;
@@ -24,7 +25,7 @@ struct Parameter {
   std::optional<ParameterValue> most;
   /// The legal values of a text parameter; empty for any text.
   std::vector<std::string> choices;
-  /// Shown in place of the default, if `WorkloadType::resolve` chooses the value.
+  /// Shown in place of the default, if a rule such as `WorkloadType::resolve` chooses the value.
   std::string default_rule;
 };
 
@@ -84,7 +85,7 @@ inline void require(bool holds, const std::string& complaint) {
 /// For a sum of shares, such as 0.7 + 0.3, that rounding may have pushed over.
 constexpr bool at_most_one(double sum) { return sum <= 1 + 1e-9; }
 
-/// A value for every parameter that a workload declares.
+/// A value for every parameter that a workload or a policy declares.
 struct Parameters {
   struct Entry {
     ParameterValue value;
@@ -112,7 +113,7 @@ struct Parameters {
     if (!given(name)) set(name, std::move(value));
   }
 
-  std::map<std::string, Entry> entries;
+  std::map<std::string, Entry, std::less<>> entries;
 };
 
 }  // namespace evaclab

@@ -6,7 +6,6 @@
 #include "heap/base/random.hpp"
 #include "heap/cycle/rescue.hpp"
 #include "tests/heap/lists.hpp"
-#include "tests/policies/heaps.hpp"
 
 namespace evaclab::test {
 namespace {
