@@ -1,8 +1,10 @@
 include(embed.cmake)
 
 # Everything but the driver and the plugin loader is compiled once, for both platforms.
-file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(FILTER folders EXCLUDE REGEX "\\.|^(driver|plugins)$")
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(TRANSFORM folders REPLACE "/?[^/]+$" "")
+list(REMOVE_DUPLICATES folders)
+list(REMOVE_ITEM folders "" engines/driver config/plugins)
 evaclab_layer(evaclab_harness FOLDERS ${folders}
               USES evaclab_contract evaclab_policies nlohmann_json::nlohmann_json cxxopts::cxxopts
                    PkgConfig::tomlplusplus pugixml::pugixml ZLIB::ZLIB Boost::headers
@@ -14,14 +16,11 @@ if(NOT EVACLAB_SANITIZER)
   target_link_libraries(evaclab_harness PUBLIC PkgConfig::jemalloc)
 endif()
 
-file(GLOB embeddings CONFIGURE_DEPENDS */embed.cmake)
-foreach(embedding IN LISTS embeddings)
-  include(${embedding})
-endforeach()
+include(config/embed.cmake)
+include(reports/html/embed.cmake)
 
 foreach(platform IN LISTS EVACLAB_PLATFORMS)
-  evaclab_layer(evaclab_driver_${platform} FOLDERS driver USES evaclab_heap_${platform}
-                                                               nlohmann_json::nlohmann_json)
+  evaclab_layer(evaclab_driver_${platform} FOLDERS engines/driver USES evaclab_heap_${platform})
 endforeach()
 
 # All that a program needs beside its `main`. The objects are listed, rather than their archives,

@@ -24,7 +24,7 @@ function(evaclab_embed function)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
 #include <vector>
 
-#include "harness/text/embedded.hpp"
+#include "harness/support/embedded.hpp"
 
 @digests@@blobs@
 namespace evaclab {

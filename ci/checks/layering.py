@@ -12,6 +12,22 @@ HEAP_FOLDERS = [
     for name in "base platform contract object space threads phases verify cycle api".split()
 ]
 
+# The same for the harness, where a folder does not see those inside it unless they come first.
+HARNESS_FOLDERS = [
+    PurePosixPath("harness", name)
+    for name in """
+        support statistics model model/json
+        config/plugins config config/pasted
+        reports/text reports/tables reports/html reports/logs reports
+        engines/measure engines/timeline engines/advice engines/guard engines/driver engines
+        experiments/store experiments/plan experiments/compare experiments/search experiments/soak
+        experiments cli .
+    """.split()
+]
+JSON_FOLDER = PurePosixPath("harness/model/json")
+# All that others may see of that folder. It names no JSON type.
+JSON_INTERFACE = JSON_FOLDER / "documents.hpp"
+
 WORKLOADS_SEE = ["mutators", "heap/base", "heap/platform/platform.hpp", "heap/api"]
 # A project of its own, which names its own headers as its users would.
 EXAMPLE = "mutators/example"
@@ -29,10 +45,22 @@ MAY_INCLUDE = {
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)')
 
 
+def problem_in_harness(file: PurePosixPath, header: PurePosixPath) -> str | None:
+    shows_json = header.parts[0] == "nlohmann" or (
+        header.parent == JSON_FOLDER and header != JSON_INTERFACE
+    )
+    if shows_json and (file.parent != JSON_FOLDER or file == JSON_INTERFACE):
+        return f"JSON stays in {JSON_FOLDER}; use the model's structs and {JSON_INTERFACE}"
+    allowed = HARNESS_FOLDERS[: HARNESS_FOLDERS.index(file.parent) + 1]
+    if header.parts[0] == "harness" and header.parent not in allowed:
+        return f"{file.parent} must not include {header}, which is not below it"
+    return None
+
+
 def check(root: Path) -> Iterator[Finding]:
     for line in lines_under(root, LAYERS):
         layer = next(filter(line.file.is_relative_to, MAY_INCLUDE), None)
-        if layer is None:
+        if layer is None or (layer == "harness" and line.file.parent not in HARNESS_FOLDERS):
             if line.number == 1:
                 yield Finding(line, "its folder has no place in ci/checks/layering.py")
         elif include := _INCLUDE.match(line.code):
@@ -44,6 +72,8 @@ def check(root: Path) -> Iterator[Finding]:
             elif is_ours and not any(map(header.is_relative_to, MAY_INCLUDE[layer])):
                 allowed = ", ".join(MAY_INCLUDE[layer])
                 yield Finding(line, f"{layer} must not include {header}; it sees {allowed}")
+            elif layer == "harness" and (problem := problem_in_harness(line.file, header)):
+                yield Finding(line, problem)
 
 
 if __name__ == "__main__":

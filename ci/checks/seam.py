@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sources import Finding, lines_under, run
 
-SIMULATED = ("heap", "policies", "mutators", "harness/driver")
+SIMULATED = ("heap", "policies", "mutators", "harness/engines/driver")
 SEAM = "heap/platform"
 
 # What the simulator could neither schedule nor replay, and what takes its place.

@@ -2,11 +2,13 @@
 
 #include <span>
 
-#include "harness/metrics/catalogue.hpp"
 #include "harness/statistics/sign_flip.hpp"
 #include "heap/base/enums.hpp"
 
 namespace evaclab {
+
+enum class Better { Lower, Higher, Neither };
+constexpr auto names_of(Better /*tag*/) { return enum_names("lower", "higher", "neither"); }
 
 /// An arm over its baseline, or an arm minus its baseline.
 enum class Scale { Ratio, Difference };

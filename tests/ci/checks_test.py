@@ -36,7 +36,9 @@ class Layering(unittest.TestCase):
             "heap/platform/real/a.cpp": '#include "heap/platform/platform.hpp"',
             "policies/a.cpp": '#include "heap/contract/plans.hpp"\n// #include "heap/api/heap.hpp"',
             "mutators/cache/a.cpp": '#include "heap/api/mutator.hpp"',
-            "harness/run/a.cpp": '#include "policies/presets.hpp"',
+            "harness/config/a.cpp": '#include "policies/presets.hpp"',
+            "harness/cli/a.cpp": '#include "harness/model/json/documents.hpp"',
+            "harness/model/json/a.cpp": "#include <nlohmann/json.hpp>",
         }
         self.assertEqual(findings("layering", tree), [])
 
@@ -51,6 +53,11 @@ class Layering(unittest.TestCase):
             "mutators/c.cpp": '"policies/registry.hpp"',
             "mutators/a.cpp": '"heap/threads/fast_state.hpp"',
             "mutators/b.cpp": '"heap/platform/real/platform.hpp"',
+            "harness/model/a.cpp": '"harness/model/json/documents.hpp"',
+            "harness/engines/a.cpp": '"harness/experiments/store/runner.hpp"',
+            "harness/reports/a.cpp": "<nlohmann/json.hpp>",
+            "harness/cli/a.cpp": '"harness/model/json/mapping.hpp"',
+            "harness/model/json/documents.hpp": "<nlohmann/json_fwd.hpp>",
             "harness/a.cpp": '"tests/support/run.hpp"',
         }
         tree = {file: f"/* one\ntwo */\n#include {header}\n" for file, header in bad.items()}
@@ -81,14 +88,14 @@ class Seam(unittest.TestCase):
     ]
 
     def test_names_every_raw_use_in_simulated_code(self):
-        for file in "heap/cycle/a.cpp", "mutators/a.hpp", "policies/a.cpp", "harness/driver/a.cpp":
+        for file in "heap/cycle/a.cpp", "mutators/a.hpp", "policies/a.cpp", "harness/engines/driver/a.cpp":
             places = [line.split(": ")[0] for line in findings("seam", {file: "\n".join(self.RAW)})]
             self.assertEqual(places, [f"{file}:{n + 1}" for n in range(len(self.RAW))])
 
     def test_leaves_the_seam_the_harness_and_prose_alone(self):
         tree = {
             "heap/platform/real/a.cpp": "\n".join(self.RAW),
-            "harness/soak/a.cpp": "\n".join(self.RAW),
+            "harness/experiments/soak/a.cpp": "\n".join(self.RAW),
             "heap/cycle/a.cpp": '// std::mutex\nf("std::thread", std::memory_order_relaxed);',
         }
         self.assertEqual(findings("seam", tree), [])

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "harness/text/errors.hpp"
+#include "harness/support/errors.hpp"
 
 namespace evaclab {
 

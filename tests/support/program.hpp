@@ -2,13 +2,15 @@
 
 #include <sys/types.h>
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "harness/text/json.hpp"
-
 namespace evaclab::testing {
+
+/// Keeps keys in the order written.
+using Json = nlohmann::ordered_json;
 
 /// A fresh folder, removed with all its contents.
 class TempFolder {

@@ -1,6 +1,6 @@
 import java.util.concurrent.locks.LockSupport;
 
-/** One thread's load, by the rules of harness/driver/load_loop.cpp. Times are in nanoseconds. */
+/** One thread's load, by the rules of the harness's LoadLoop. Times are in nanoseconds. */
 final class Driver {
   private static final int GRACE_DIVISOR = 100;
 

@@ -1,0 +1,2 @@
+file(GLOB scenarios CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/scenarios/*.toml)
+evaclab_embed(built_in_scenario_files ${scenarios})

@@ -1,0 +1,254 @@
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "harness/config/binding.hpp"
+#include "harness/config/config.hpp"
+#include "harness/config/plugins/loader.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/host.hpp"
+
+namespace evaclab {
+namespace {
+
+constexpr std::uint64_t kMostThreads = 4096;
+constexpr unsigned kMostGcThreads = 256;
+constexpr Duration kLongestRun = std::chrono::days(365);
+constexpr double kLowestRate = 1e-3;
+
+std::string default_workload(const Config& config) {
+  const auto added = config.extensions().workloads_of_plugins();
+  return (added.empty() ? config.extensions().workloads.front() : added.front()).name;
+}
+
+double default_rate(const Config& config) {
+  return config.workload().default_rate(config->parameters);
+}
+
+std::optional<Duration> default_duration(const Config& config) {
+  return config->ops ? std::nullopt : std::optional(std::chrono::seconds(10));
+}
+
+std::optional<Duration> default_warmup(const Config& config) {
+  const auto& changes_over_time = config.workload().changes_over_time;
+  const bool steady = !changes_over_time || !changes_over_time(config->parameters);
+  return steady && config->mode != Mode::None ? std::nullopt
+                                              : std::optional(std::chrono::seconds(1));
+}
+
+void check_rate(const Value& value) {
+  if (const auto rate = std::get<double>(value); rate != 0 && rate < kLowestRate) {
+    throw UsageError(fmt::format("an open loop needs a rate of at least {}", kLowestRate));
+  }
+}
+
+void check_region_size(const Value& value) {
+  const std::uint64_t size = std::get<Bytes>(value).count();
+  if (std::has_single_bit(size)) return;
+  throw UsageError(fmt::format("{} is not a power of two; the nearest are {} and {}", spell(value),
+                               spell(Bytes(std::bit_floor(size))),
+                               spell(Bytes(std::bit_ceil(size)))));
+}
+
+/// Mutators often sleep, and one worker cannot keep up with many that do not. Shenandoah too takes
+/// a quarter of the cores.
+unsigned concurrent_workers(const Config& config) {
+  const unsigned cores = config.cores();
+  return std::min(std::max(cores - std::min(cores, config->threads), (cores + 3) / 4),
+                  kMostGcThreads);
+}
+
+unsigned parallel_workers(const Config& config) {
+  // All passive work is in pauses, so --gc-threads could mean nothing else.
+  const bool follows =
+      config->policy.heuristic == Heuristic::Passive && config.given(&Settings::gc_threads);
+  return follows ? config->gc_threads : std::min(config.cores(), kMostGcThreads);
+}
+
+/// Pre-touching, tracing and compacting all take time in proportion to the heap.
+Duration default_patience(const Config& config) {
+  return std::chrono::seconds(30 + 5 * (config->heap.count() / (1_GiB).count()));
+}
+
+std::string idle_without_collector(const Config& config) {
+  return config->mode == Mode::None ? "with --mode none" : "";
+}
+
+std::string why_faults_are_idle(const Config& config) {
+  const auto needs_old = [](const InjectedFault& injected) {
+    return injected.fault == Fault::Promotion || injected.fault == Fault::OldCopy;
+  };
+  const bool without_old =
+      config->mode == Mode::Single && std::ranges::all_of(config->faults, needs_old);
+  return without_old ? "with --mode single, which has no old generation"
+                     : idle_without_collector(config);
+}
+
+Option workers_option(std::string name, std::string help) {
+  return {.name = std::move(name),
+          .placeholder = "N",
+          .domain = Domain::count(1, kMostGcThreads),
+          .help = std::move(help),
+          .idle = idle_without_collector,
+          .pinned = true,
+          .drawn = {1UL, 2UL, 4UL},
+          .draw_chance = 1};
+}
+
+}  // namespace
+
+std::string idle_on_real_threads(const Config& config) {
+  return config->simulate ? "" : "without --simulate";
+}
+
+Options load_options() {
+  using enum Command;
+  return in_group(
+      "Load",
+      {
+          bound(&Settings::workload,
+                {.name = "workload",
+                 .placeholder = "NAME",
+                 .help = "What the mutator threads do. `evaclab list workloads` has the names.",
+                 .pinned = true},
+                {"extremem, or the plugin's first", default_workload}),
+          bound(&Settings::plugins, {.name = "plugin",
+                                     .placeholder = "FILE.so",
+                                     .help = "Load more workloads and policies. In a scenario, the "
+                                             "path is relative to the scenario's file.",
+                                     .commands = {Run, Compare, Search, Soak, List}}),
+          bound(&Settings::parameters, {.name = "param",
+                                        .placeholder = "NAME=VALUE",
+                                        .help = "Set a parameter of the workload."}),
+          bound(&Settings::threads, {.name = "threads",
+                                     .placeholder = "N",
+                                     .domain = Domain::count(1, kMostThreads),
+                                     .help = "Mutator threads."}),
+          bound(&Settings::rate,
+                {.name = "rate",
+                 .placeholder = "OPS",
+                 .domain = Domain::number(0, kHighestRate),
+                 .help =
+                     "Requests a second, over all threads, on a fixed schedule (open loop). With "
+                     "0, each thread starts a request as soon as its last one ends (closed loop).",
+                 .check = check_rate},
+                {"the workload's", default_rate}),
+          bound(&Settings::duration,
+                {.name = "duration",
+                 .placeholder = "T",
+                 .domain = Domain::time(std::chrono::milliseconds(1), kLongestRun),
+                 .help = "Length of the measured window; for soak, of all runs together.",
+                 .excludes = &Settings::ops},
+                {"10s", default_duration}),
+          bound(&Settings::ops,
+                {.name = "ops",
+                 .placeholder = "N",
+                 .domain = Domain::count(1, 1'000'000'000'000'000),
+                 .help = "Measure this many requests, over all threads, instead of a duration.",
+                 .excludes = &Settings::duration}),
+          bound(&Settings::warmup,
+                {.name = "warmup",
+                 .placeholder = "T",
+                 .domain = Domain::time({}, kLongestRun),
+                 .help = "Unmeasured load between set-up and the measured window."},
+                {"until the heap has settled, 1s to 20s; 1s with a schedule, a leak or --mode none",
+                 default_warmup}),
+          bound(&Settings::seed,
+                {.name = "seed",
+                 .placeholder = "N",
+                 .domain = Domain::count(0, std::numeric_limits<std::uint64_t>::max()),
+                 .help = "Seeds the workload, injected faults and the simulated scheduler."}),
+      });
+}
+
+Options heap_options() {
+  return in_group(
+      "Heap",
+      {
+          bound(&Settings::heap, {.name = "heap",
+                                  .placeholder = "SIZE",
+                                  .domain = Domain::size(256_KiB, kLargestHeap),
+                                  .help = "Size of the managed heap, rounded down to whole "
+                                          "regions. All of it is touched before the run."}),
+          bound(&Settings::region_size,
+                {.name = "region-size",
+                 .placeholder = "SIZE",
+                 .domain = Domain::size(kSmallestRegion, kLargestRegion),
+                 .help = "A power of two.",
+                 .check = check_region_size},
+                {"about 1/2048 of the heap; at least 256k in heaps from 16m",
+                 [](const Config& config) { return default_region_size(config->heap); }}),
+          // A load that fits the heap would not fit without collection.
+          bound(&Settings::mode, {.name = "mode",
+                                  .help = "Two generations, one, or no collection at all, which "
+                                          "needs a heap as large as everything that is allocated.",
+                                  .drawn = {std::string(name_of(Mode::Single))},
+                                  .draw_chance = 0.25}),
+          bound(&Settings::gc_threads,
+                workers_option("gc-threads", "Collector workers beside running mutators."),
+                {"the cores that mutators leave free, and at least a quarter of all",
+                 concurrent_workers}),
+          bound(&Settings::parallel_gc_threads,
+                workers_option("parallel-gc-threads",
+                               "Collector workers in degenerated, full and other long pauses."),
+                {"the cores; if passive, a given --gc-threads", parallel_workers}),
+      });
+}
+
+Options checking_options() {
+  return in_group(
+      "Checking",
+      {
+          bound(
+              &Settings::verify,
+              {.name = "verify",
+               .help =
+                   "Trace the heap independently and check its invariants at every phase boundary.",
+               .flag = true}),
+          bound(
+              &Settings::faults,
+              {.name = "fault",
+               .placeholder = "NAME=PROBABILITY",
+               .help = "Inject a fault, with this probability at each opportunity. The names are " +
+                       Domain::one_of<Fault>().describe() + ".",
+               .idle = why_faults_are_idle}),
+          bound(&Settings::limits,
+                {.name = "limit",
+                 .placeholder = "EXPR",
+                 .help = "Exit 1 unless a metric keeps within a bound, such as `pause.max<10ms` or "
+                         "`cycles.degenerated<=0`. Adds to a scenario's limits."}),
+          bound(&Settings::watchdog,
+                {.name = "watchdog",
+                 .placeholder = "T",
+                 .domain = Domain::time(std::chrono::milliseconds(100), std::chrono::days(1)),
+                 .help = "End the run as a hang, with each thread's state, after this long without "
+                         "progress."},
+                {"30s, and 5s more for each GiB of heap", default_patience}),
+      });
+}
+
+Options simulation_options() {
+  return in_group(
+      "Simulation",
+      {
+          bound(&Settings::simulate,
+                {.name = "simulate",
+                 .help = "Run on virtual cores in virtual time, so that the run repeats exactly.",
+                 .flag = true,
+                 .pinned = true},
+                {"off, unless --explore",
+                 [](const Config& config) { return built_for_simulation() || config->explore; }}),
+          bound(&Settings::cores, {.name = "cores",
+                                   .placeholder = "N",
+                                   .domain = Domain::count(1, 256),
+                                   .help = "Simulated cores.",
+                                   .idle = idle_on_real_threads}),
+          bound(&Settings::explore, {.name = "explore",
+                                     .help = "Switch simulated threads at random atomic "
+                                             "operations, to find races. Meant for tiny heaps.",
+                                     .flag = true,
+                                     .idle = idle_on_real_threads}),
+      });
+}
+
+}  // namespace evaclab

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/config/config.hpp"
+#include "harness/engines/measure/measurements.hpp"
+
+namespace evaclab {
+
+/// Why cycles of the window failed, commonest first, and what to change.
+std::vector<Cause> explain_failures(const Config& config, const Measurements& run);
+
+}  // namespace evaclab

@@ -1,0 +1,139 @@
+#include "harness/engines/measure/measurements.hpp"
+
+namespace evaclab {
+namespace {
+
+/// Stops where fewer than ten samples lie beyond, and ends with the maximum.
+Curve percentile_curve(const Histogram& times) {
+  Curve curve;
+  for (const double percent : {0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 98.0, 99.0, 99.5, 99.8, 99.9,
+                               99.95, 99.98, 99.99, 99.995, 99.998, 99.999, 99.9999}) {
+    if (!percentile_is_meaningful(percent, static_cast<double>(times.count()))) break;
+    curve.emplace_back(percent, to_seconds(times.percentile(percent)));
+  }
+  if (times.count() > 0) curve.emplace_back(100, to_seconds(times.max()));
+  return curve;
+}
+
+}  // namespace
+
+void Measurements::on_load(Instant start, Bytes live_after_set_up) {
+  load_start = start;
+  live = live_after_set_up;
+}
+
+// The driver takes a sample at each end of the window.
+void Measurements::on_window(Instant /*start*/) { window_start = latest; }
+void Measurements::on_window_end(Instant /*end*/) { window_end = latest; }
+
+void Measurements::on_sample(const Sample& sample) {
+  latest = {sample.time, sample.counters, sample.native_memory};
+  latency.add(sample.latency);
+  if (measuring() && sample.native_memory) {
+    native_series.add(seconds_at(sample.time), sample.native_memory->as_double());
+  }
+}
+
+void Measurements::on_phase(const PhaseEvent& event) {
+  if (!is_pause(event.phase) || window_end) return;
+  (measuring() ? measured : unmeasured).add_pause(event);
+  if (!measuring()) return;
+  utilisation.add_pause(std::clamp(window_start->time, event.start, event.end), event.end);
+  pause_series.add(seconds_at(event.start), to_seconds(event.end - event.start));
+}
+
+void Measurements::on_delay(const DelayEvent& event) {
+  if (window_end) return;
+  (measuring() ? measured : unmeasured).add_delay(event);
+  if (!measuring()) return;
+  utilisation.add_delay(event.mutator, std::clamp(window_start->time, event.start, event.end),
+                        event.end);
+}
+
+void Measurements::on_cycle(const CycleRecord& record) {
+  if (window_end) return;
+  (measuring() ? measured : unmeasured).add_cycle(record);
+  if (!record.abandoned)
+    largest_free_run = record.after.region_size * record.after.largest_free_run;
+  // A mark that began during set-up saw only part of what was measured at its end.
+  if (!record.live || (load_start && record.start < *load_start)) return;
+  live = record.live;
+  if (measuring()) live_series.add(seconds_at(record.end), live->as_double());
+}
+
+Duration Measurements::window_length() const {
+  return window_end ? window_end->time - window_start->time : Duration();
+}
+
+Curve Measurements::utilisation_curve() {
+  Curve curve;
+  const auto shares = utilisation.shares();
+  for (std::size_t i = 0; i < shares.size() && Utilisation::kWindows[i] <= window_length(); ++i) {
+    curve.emplace_back(to_seconds(Utilisation::kWindows[i]), shares[i]);
+  }
+  return curve;
+}
+
+Metrics Measurements::metrics(const RequestLog::Totals& requests) {
+  using namespace metric;
+  const Reading last = window_end.value_or(latest);
+  const Reading first = window_start.value_or(last);
+  const double seconds = to_seconds(window_length());
+  const auto ops = static_cast<double>(requests.finished);
+  const Bytes allocated = last.counters.allocated.minus_or_zero(first.counters.allocated);
+  const Duration gc_cpu = last.counters.gc_cpu - first.counters.gc_cpu;
+
+  Metrics all;
+  if (window_start) {
+    all = measured.metrics();
+    all.set(kOpsMissed, requests.missed);
+    all.set(kAllocated, allocated);
+    all.set(kGcCpu, gc_cpu);
+  }
+  all.set(kRunSeconds, seconds);
+  all.set(kOpsCount, ops);
+  if (seconds > 0) {
+    all.set(kThroughput, ops / seconds);
+    all.set(kAllocationRate, allocated.as_double() / seconds);
+  }
+  if (ops > 0) all.set(kGcCpuPerOp, to_seconds(gc_cpu) / ops);
+  all.set_percentiles(Sampled::Requests, latency);
+  if (latency.count() > 0) all.set(kLatencyMax, latency.max());
+  for (const auto& [window, share] : utilisation_curve()) {
+    if (window == 0.01) all.set(kMmu10ms, share);
+    if (window == 0.1) all.set(kMmu100ms, share);
+  }
+  all.set(kLive, live);
+  all.set(kLargestFreeRun, largest_free_run);
+  all.set(kNativeMemory, last.native_memory);
+  return all;
+}
+
+void Measurements::describe(RunResult& result, const RequestLog::Totals& requests,
+                            const std::vector<std::string>& operations) {
+  result.metrics = metrics(requests);
+  result.before_window = unmeasured.metrics();
+  result.machine->huge_pages = huge_pages;
+  const Instant window = window_start.value_or(latest).time;
+  const Instant load = load_start.value_or(window);
+  result.stages = {since_start(load), window - load, window_length()};
+  if (window_start) {
+    result.window_start = since_start(window);
+    result.collected = measured.has_cycles();
+  }
+  for (std::size_t i = 0; i < operations.size(); ++i) {
+    const Histogram& times = requests.operations[i];
+    if (times.count() == 0) continue;
+    result.operations.add(operations[i], {times.count(), times.percentile(50), times.percentile(99),
+                                          times.percentile(99.9), times.max()});
+  }
+  result.rare_paths = as_map(latest.counters.rare_paths);
+  result.latency_percentiles = percentile_curve(latency);
+  result.pause_percentiles = percentile_curve(measured.pauses());
+  result.mmu = utilisation_curve();
+  result.series = {{Watched::Live, live_series.points()},
+                   {Watched::Native, native_series.points()},
+                   {Watched::Pause, pause_series.points()}};
+}
+
+}  // namespace evaclab

@@ -1,2 +1,0 @@
-file(GLOB scenarios CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/builtin/*.toml)
-evaclab_embed(built_in_scenario_files ${scenarios})
