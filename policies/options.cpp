@@ -42,6 +42,7 @@ PolicyOption option(Field PolicySettings::* field, InForce in_force, Row<T> row)
                     .help = row.help,
                     .default_rule = row.default_rule},
       .placeholder = placeholder_of<T>(),
+      .address_in = [=](const PolicySettings& in) { return &(in.*field); },
       .get = [=](const PolicySettings& from) { return to_value<T>(std::invoke(in_force, from)); },
       .set = [=](PolicySettings& in, const auto& value) { in.*field = from_value<T>(value); },
       .idle = row.idle,

@@ -18,6 +18,8 @@ struct PolicyOption {
   std::string placeholder;
   /// Its title in the help.
   std::string group;
+  /// Where the field lies, by which code can name the option without spelling it.
+  std::function<const void*(const PolicySettings&)> address_in;
   /// The value that holds, also where the field is unset and follows another.
   std::function<ParameterValue(const PolicySettings&)> get;
   /// The value must be one that `parameter` allows.

@@ -52,7 +52,7 @@ std::string rounded(const Value& value) {
 std::string list_presets(const Choices& /*choices*/) {
   Table table = {{"--preset"}};
   std::vector<Config> configs;
-  const Option& preset = *option_named("preset");
+  const Option& preset = *OptionRef(&PolicySettings::preset);
   for (const std::string& name : preset.domain.choices) {
     table.front().push_back(name);
     configs.emplace_back(Choices().with(preset, name));

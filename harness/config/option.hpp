@@ -27,6 +27,9 @@ class Field {
   Field() = default;
   template <class Part, class T>
   Field(T Part::* member) : address_(&(blank_settings().*member)) {}
+  template <class T>
+  Field(T PolicySettings::* member) : address_(&(blank_settings().policy.*member)) {}
+  explicit Field(const void* address) : address_(address) {}
   bool operator==(const Field&) const = default;
 
   static const Settings& blank_settings();

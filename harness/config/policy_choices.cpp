@@ -24,12 +24,13 @@ Option option_for(const PolicyOption& declared) {
       .bears_on_evacuation = declared.bears_on_evacuation,
       .drawn = declared.draws,
       .group = declared.group,
+      .field = Field(declared.address_in(Field::blank_settings().policy)),
       .default_text = declared.parameter.default_rule,
       .store = [set = declared.set](Settings& settings,
                                     const Value& value) { set(settings.policy, value); },
       .load = [get = declared.get](const Settings& settings) { return get(settings.policy); }};
   // Every other default follows the preset.
-  if (option.name == "preset") option.draw_chance = 1;
+  if (option.field == &PolicySettings::preset) option.draw_chance = 1;
   // Only the plugins can tell which names there are.
   if (enum_named<PolicyKind>(option.name))
     option.placeholder = joined(std::exchange(option.domain.choices, {}), "|") + "|NAME";

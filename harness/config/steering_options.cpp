@@ -8,6 +8,8 @@ namespace {
 /// Generous, since each run has its own watchdog and this only ends one in which that failed too.
 Duration default_timeout(const Config& config) {
   if (!config->duration || config->simulate) return std::chrono::hours(6);
+  // Nothing bounds the verifier's share of a warm-up that lasts until the heap has settled.
+  if (config->verify && !config->warmup) return 2 * *config->duration + std::chrono::hours(6);
   return 2 * (*config->duration + config->warmup.value_or(kLongestWarmUp)) +
          std::chrono::minutes(10);
 }
@@ -98,7 +100,7 @@ Options scheduling_options() {
                  .domain = Domain::time(std::chrono::milliseconds(1), std::chrono::hours(10'000)),
                  .help = "Real time after which a run is killed and counted as a hang.",
                  .commands = {Compare, Search, Soak}},
-                {"twice a real, timed run plus 10m; else 6h", default_timeout}),
+                {"twice a real, timed run plus 10m; 6h if its length is open", default_timeout}),
       });
 }
 

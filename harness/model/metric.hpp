@@ -31,6 +31,9 @@ struct Percentile {
 /// Whether a comparison's table has a row for a metric that does not decide its verdict.
 enum class Tabled { Never, UnlessZero, Always };
 
+/// That table shows what the collector did, then what requests saw, then the totals.
+enum class TablePart { Collector, Latency, Totals };
+
 struct MetricTraits;
 struct MetricFacts;
 
@@ -57,6 +60,7 @@ struct MetricTraits {
   /// How a sentence speaks of it, if not by its name.
   std::string_view title;
   Tabled tabled = Tabled::Never;
+  TablePart part = TablePart::Collector;
   std::optional<Percentile> percentile;
   /// For the longest of some events, which is absent without any: the metric that adds them up.
   std::optional<Metric> longest_of;

@@ -25,9 +25,9 @@ Diagnosis diagnosis_of(FailureCause cause, const Config& config, const Measureme
 void add_remedy(Cause& cause, const Remedy& remedy, const Config& config) {
   Choices choices = config.choices();
   std::vector<std::string>& arguments = cause.arguments.emplace();
-  for (const auto& [name, value] : remedy.changes) {
-    option_named(name)->append_to(arguments, spell(value));
-    choices = choices.with(option_named(name), value);
+  for (const auto& [option, value] : remedy.changes) {
+    option->append_to(arguments, spell(value));
+    choices = choices.with(option, value);
   }
   cause.option = arguments.at(0);
   cause.advice = remedy.finding + ": try " + joined(arguments, " ");

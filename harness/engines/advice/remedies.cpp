@@ -48,8 +48,8 @@ Bytes larger_heap(const Diagnosis& run, Bytes wanted = {}) {
 /// The last resort: more memory, or where there can be no more, less load.
 Remedy::Change more_room(const Diagnosis& run, Bytes wanted = {}) {
   const Bytes heap = larger_heap(run, wanted);
-  if (heap > run.heap.size) return {"heap", heap};
-  return {"rate", std::max(std::floor(run.requests_per_second * 500) / 1000, 0.001)};
+  if (heap > run.heap.size) return {&Settings::heap, heap};
+  return {&Settings::rate, std::max(std::floor(run.requests_per_second * 500) / 1000, 0.001)};
 }
 
 /// A young generation of that size, beside an old one that holds what is live.
@@ -62,7 +62,7 @@ Changes young_of(Bytes size, const Diagnosis& run) {
   const bool shifts = has_fixed_young(run) && young > run.policy.young.value;
   Changes changes;
   if (grows || !shifts) changes.push_back(more_room(run, wanted));
-  if (shifts) changes.push_back({"young", young});
+  if (shifts) changes.push_back({&PolicySettings::young, young});
   return changes;
 }
 
@@ -80,7 +80,7 @@ Remedy late_for_one_object(const Diagnosis& run) {
   }
   const double threshold = std::min(share, kHighestAdvisedMinFree);
   if (has_threshold && threshold > run.policy.min_free_threshold.value) {
-    changes.push_back({"min-free-threshold", threshold});
+    changes.push_back({&PolicySettings::min_free_threshold, threshold});
   }
   return {fmt::format("no cycle had made room in time for an object of {}", format_bytes(object)),
           changes};
@@ -94,16 +94,18 @@ Remedy late_trigger(const Diagnosis& run) {
   }
   Changes changes;
   if (passive || policy.heuristic == Heuristic::Static) {
-    changes.push_back({"heuristic", named(Heuristic::Adaptive)});
+    changes.push_back({&PolicySettings::heuristic, named(Heuristic::Adaptive)});
   }
   const double young = young_beside(std::max(run.live, run.old_used), run.heap.size);
   if (has_fixed_young(run) && young >= policy.young.value * 1.25) {
-    changes.push_back({"young", young});
+    changes.push_back({&PolicySettings::young, young});
   }
   if (const unsigned half = run.cores / 2; run.heap.gc_threads * 2 <= half) {
-    changes.push_back({"gc-threads", std::uint64_t{std::min(half, run.heap.gc_threads * 4)}});
+    changes.push_back(
+        {&Settings::gc_threads, std::uint64_t{std::min(half, run.heap.gc_threads * 4)}});
   }
-  if (policy.pacing == built_in::kNoPacing) changes.push_back({"pacing", built_in::kAssistPacing});
+  if (policy.pacing == built_in::kNoPacing)
+    changes.push_back({&PolicySettings::pacing, built_in::kAssistPacing});
   if (changes.empty() || is_crowded(run)) changes.insert(changes.begin(), more_room(run));
   return {passive ? "no cycle starts before memory runs out"
                   : fmt::format("allocation outran the collector, with {} live in {}",
@@ -123,16 +125,16 @@ Changes larger_budgets(const Diagnosis& run) {
     return std::clamp(needed * 1.2, 1.5, 3.0);
   };
   Changes changes;
-  const auto raise = [&](const char* option, double now, Account account, double most) {
+  const auto raise = [&](OptionRef option, double now, Account account, double most) {
     const double raised = std::min(std::ceil(now * factor(account) * 10) / 10, most);
     if (raised > now) changes.push_back({option, raised});
   };
-  raise("evac-waste", policy.evac_waste, Account::Young, 100);
+  raise(&PolicySettings::evac_waste, policy.evac_waste, Account::Young, 100);
   if (policy.reserve_sizing == ReserveSizing::Share) {
-    raise("evac-reserve", policy.evac_reserve.value, Account::Young, 30);
+    raise(&PolicySettings::evac_reserve, policy.evac_reserve.value, Account::Young, 30);
   }
   if (run.failures.overdraft[Account::Old] > 0 && policy.heuristic != Heuristic::Passive) {
-    raise("old-evac-waste", policy.waste(Account::Old), Account::Old, 100);
+    raise(&PolicySettings::old_evac_waste, policy.waste(Account::Old), Account::Old, 100);
   }
   if (changes.empty()) changes.push_back(more_room(run));
   return changes;
@@ -153,7 +155,7 @@ Remedy reserve_stranded(const Diagnosis& run) {
   // Fair LABs already shrink with what is left, and small LABs strand more among large objects.
   if (run.policy.lab_sizing == built_in::kDoublingLabs && (cap == 0 || cap > lower) &&
       run.failures.largest_request < to_bytes(kSmallestLab) * lower / 4) {
-    changes.insert(changes.begin(), {"max-evac-lab-ratio", lower});
+    changes.insert(changes.begin(), {&PolicySettings::max_evac_lab_ratio, lower});
   }
   return {"the budget lay unused in other threads' LABs", changes};
 }
@@ -166,12 +168,13 @@ Remedy old_full(const Diagnosis& run) {
     // A young that takes most of the heap would take most of what is added, too.
     if (const double beside = young_beside(run.live, larger_heap(run));
         beside >= kSmallestAdvisedYoung && beside < run.policy.young.value) {
-      changes.push_back({"young", beside});
+      changes.push_back({&PolicySettings::young, beside});
     }
   } else {
-    changes = {{"young", std::min(young, young_beside(run.live, run.heap.size))}};
+    changes = {{&PolicySettings::young, std::min(young, young_beside(run.live, run.heap.size))}};
     // Young then keeps whatever old does not need.
-    if (has_fixed_young(run)) changes.push_back({"generation-sizing", built_in::kAdaptiveSizing});
+    if (has_fixed_young(run))
+      changes.push_back({&PolicySettings::generation_sizing, built_in::kAdaptiveSizing});
   }
   return {fmt::format("old filled up at {}, with {} live in the heap", format_bytes(run.old_used),
                       format_bytes(run.live)),
@@ -184,7 +187,7 @@ Remedy no_contiguous_space(const Diagnosis& run) {
   const bool may_be_ordinary =
       region.bytes() <= kLargestRegion && region.floor(run.heap.size) >= kFewestAdvisedRegions;
   return {fmt::format("no run of free regions could hold {}", format_bytes(object)),
-          {may_be_ordinary ? Remedy::Change{"region-size", region.bytes()}
+          {may_be_ordinary ? Remedy::Change{&Settings::region_size, region.bytes()}
                            : more_room(run, run.live + object * 8)}};
 }
 
@@ -201,7 +204,7 @@ Remedy injected(const Diagnosis& run) {
     const bool fails_cycles =
         fault != Fault::Promotion && fault != Fault::StalledWorker && fault != Fault::SlowSafepoint;
     if (fails_cycles && run.heap.faults[fault] > 0) {
-      changes.push_back({"fault", fmt::format("{}=0", name_of(fault))});
+      changes.push_back({&Settings::faults, fmt::format("{}=0", name_of(fault))});
     }
   }
   return {"as --fault asked", changes};

@@ -3,9 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/config/option.hpp"
 #include "harness/engines/measure/failure_tally.hpp"
-#include "harness/support/values.hpp"
-#include "policies/settings.hpp"
 
 namespace evaclab {
 
@@ -23,7 +22,7 @@ struct Diagnosis {
 
 struct Remedy {
   struct Change {
-    std::string option;
+    OptionRef option;
     Value value;
   };
 

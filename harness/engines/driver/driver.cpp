@@ -20,6 +20,11 @@
 namespace evaclab {
 namespace {
 
+/// The run's clock stands still while the verifier works. So that a verified run still ends when
+/// its user, a soak or `--timeout` expects, a stage gets twice its length in real time, and this
+/// much.
+constexpr Duration kVerifierSlack = std::chrono::seconds(3);
+
 /// For the exception being handled.
 std::string workload_exception() {
   try {
@@ -60,7 +65,7 @@ class Conductor {
       live_after_set_up_ = heap_.measure_live();
     });
     if (!stopping()) run_load();
-    if (!stopping()) {
+    if (conclusion_.outcome == Outcome::Ok && !refusal_) {
       run_alone("audit", [this](Mutator& mutator) {
         std::uint64_t checksum = workload_->audit(mutator);
         for (const std::uint64_t part : checksums_) checksum = fold(checksum, part);
@@ -115,17 +120,27 @@ class Conductor {
     }
     recorder_.open_window(start);
     control_.enter(Stage::Measuring, start);
+    bound_real_time(plan_.load.duration);
   }
 
   void warm_up(Instant start) {
     control_.enter(Stage::WarmingUp, start);
     const std::optional<Duration> length = plan_.load.warmup;
     const Instant end = length ? start + *length : Instant::max();
-    while (!stopping() && (length ? platform::now() < end : !settling_.end())) {
+    bound_real_time(length);
+    while (!stopping() && !in_overtime() && (length ? platform::now() < end : !settling_.end())) {
       platform::sleep_until(std::min(end, next_sample_));
       watch();
     }
   }
+
+  void bound_real_time(std::optional<Duration> length) {
+    overtime_.reset();
+    if (length && plan_.heap.verify && !platform::kSimulated)
+      overtime_ = std::chrono::steady_clock::now() + 2 * *length + kVerifierSlack;
+  }
+
+  bool in_overtime() const { return overtime_ && std::chrono::steady_clock::now() > *overtime_; }
 
   void serve(Mutator& mutator, unsigned number) {
     std::unique_ptr<Client> client;
@@ -219,6 +234,10 @@ class Conductor {
       if (conclusion_.outcome == Outcome::Ok) conclusion_.outcome = Outcome::Interrupted;
       control_.enter(Stage::Stopping);
     }
+    if (control_.stage() == Stage::Measuring && loading_ && in_overtime()) {
+      warn("--verify took most of the time, so the measured window is shorter than --duration");
+      control_.enter(Stage::Stopping);
+    }
   }
 
   Instant sample() {
@@ -256,6 +275,7 @@ class Conductor {
   bool loading_ = false;
   std::pair<Bytes, std::uint64_t> set_up_progress_;
   Instant next_sample_;
+  std::optional<std::chrono::steady_clock::time_point> overtime_;
 
   platform::Mutex verdict_mutex_;
   Conclusion conclusion_;

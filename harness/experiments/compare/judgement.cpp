@@ -148,6 +148,9 @@ std::vector<Metric> shown_metrics(const Comparison& comparison) {
     if (metric->tabled != Tabled::Never && std::ranges::any_of(comparison.judged, has_it))
       add_once(shown, metric);
   }
+  std::ranges::stable_sort(shown.begin() + 1, shown.end(), {}, [](Metric of) {
+    return std::pair(of->part, !of->percentile && !of->longest_of);
+  });
   return shown;
 }
 

@@ -36,9 +36,9 @@ class CaseDraw : Draw {
 
   void mark_often() {
     choose(&Settings::mode, {std::string(name_of(Mode::Single))});
-    choose(option_named("heuristic"), {std::string(name_of(Heuristic::Adaptive))});
+    choose(&PolicySettings::heuristic, {std::string(name_of(Heuristic::Adaptive))});
     if (const auto length = Config(choices)->duration)
-      choose(option_named("guaranteed-interval"), {*length / kMarksInALeakHunt});
+      choose(&PolicySettings::guaranteed_interval, {*length / kMarksInALeakHunt});
   }
 
   void choose_load() {

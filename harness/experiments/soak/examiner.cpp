@@ -69,7 +69,10 @@ std::optional<double> confirmation_factor(const Config& config, const RunBrief& 
 /// Of real time, for the same run with a window `factor` times as long.
 double seconds_needed(const RunBrief& run, double factor) {
   const double seconds = to_seconds(run.seconds.value());
-  return run.simulated ? seconds * factor : seconds + (factor - 1) * window_of(run);
+  if (run.simulated) return seconds * factor;
+  // The verifier's time is not in the window, but grows with it.
+  const double window = run.config.verify ? std::min(seconds, 2 * window_of(run)) : window_of(run);
+  return seconds + (factor - 1) * window;
 }
 
 /// A run does not judge drift, nor enforce `--timeout`; a soak of that one case does.

@@ -48,5 +48,15 @@ TEST(VerifierTime, IsNotOnTheClockThatTimesRequestsAndStalls) {
   EXPECT_LT(metric(result, "latency.max"), metric(result, "run.seconds"));
 }
 
+TEST(VerifierTime, CannotStretchARunWithoutBound) {
+  // Most of each cycle is verification, which would take the window to several times its length.
+  const Json result = run_result(
+      "--workload cache --mode single --heap 64m --param live=40 --heuristic aggressive "
+      "--rate 1000 --duration 2s --warmup 0s --verify");
+  EXPECT_EQ(result["outcome"], "ok");
+  EXPECT_TRUE(result.contains("checksum"));
+  EXPECT_LT(metric(result, "run.seconds"), 2);
+}
+
 }  // namespace
 }  // namespace evaclab::testing

@@ -126,7 +126,7 @@ TEST_F(Provenance, AFileCountsOnlyAsTheRunThatItsNameStandsFor) {
   rebuild("p.sim.so");
   const std::string of_another_build = shell(run, folder_.path()).out;
   folder_.write("p.sim.so", plugin);
-  expect_refused(of_another_build, "the build is");
+  expect_refused(of_another_build, "the build of the program and its plugins is");
 }
 
 TEST_F(Provenance, ASearchChecksItsTrialsToo) {
