@@ -7,6 +7,7 @@
 
 #include "heap/base/enums.hpp"
 #include "heap/base/units.hpp"
+#include "heap/contract/phase.hpp"
 #include "heap/contract/snapshots.hpp"
 
 namespace evaclab {
@@ -16,33 +17,6 @@ enum class CycleId : std::uint64_t {};
 /// Counts from zero in the order that mutators attach.
 enum class MutatorId : std::uint32_t {};
 
-enum class Phase {
-  Reset,
-  InitMark,
-  Roots,
-  Mark,
-  FinalMark,
-  Scrub,
-  Promote,
-  Evacuate,
-  InitUpdateRefs,
-  UpdateRefs,
-  FinalUpdateRefs,
-  Cleanup,
-  Degenerated,
-  Full,
-};
-constexpr auto names_of(Phase /*tag*/) {
-  return enum_names("reset", "init-mark", "remembered-set", "mark", "final-mark", "scrub",
-                    "promote", "evacuate", "init-update-refs", "update-refs", "final-update-refs",
-                    "cleanup", "degenerated", "full");
-}
-
-constexpr bool is_pause(Phase phase) {
-  return phase == Phase::InitMark || phase == Phase::FinalMark || phase == Phase::InitUpdateRefs ||
-         phase == Phase::FinalUpdateRefs || phase == Phase::Degenerated || phase == Phase::Full;
-}
-
 /// What the collector is doing, for threads other than the controller.
 struct Occupation {
   /// Absent between cycles.
@@ -51,11 +25,6 @@ struct Occupation {
   /// Also while old marking waits for a young cycle.
   bool old_marking = false;
 };
-
-enum class DegenerationPoint { OutsideCycle, Roots, Mark, Evacuation, UpdateRefs };
-constexpr auto names_of(DegenerationPoint /*tag*/) {
-  return enum_names("outside-cycle", "roots", "mark", "evacuation", "update-refs");
-}
 
 enum class FailedRequest { Allocation, HumongousAllocation, YoungCopy, OldCopy };
 constexpr auto names_of(FailedRequest /*tag*/) {

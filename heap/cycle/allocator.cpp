@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "heap/cycle/evacuating_cycle.hpp"
-
 namespace evaclab {
 namespace {
 
@@ -27,15 +25,15 @@ bool is_nearly_full(const HeapSnapshot& heap) {
   return (heap.young.used + heap.old.used) / heap.capacity() > 0.9;
 }
 
+}  // namespace
+
 Fault allocation_fault(const Occupation& occupation) {
   if (!occupation.phase || occupation.kind == CycleKind::Old) return Fault::AllocationIdle;
   constexpr EnumMap<DegenerationPoint, Fault> kFaults{
       {Fault::AllocationIdle, Fault::AllocationRoots, Fault::AllocationMark,
        Fault::AllocationEvacuation, Fault::AllocationUpdateRefs}};
-  return kFaults[degeneration_point(*occupation.phase)];
+  return kFaults[traits_of(*occupation.phase).point];
 }
-
-}  // namespace
 
 bool provide(Space& space, const Errand& errand, Words wanted, Urgency urgency) {
   const platform::Lock lock = space.lock();

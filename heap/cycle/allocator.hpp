@@ -30,6 +30,9 @@ class Allocator {
   MutatorThread& thread_;
 };
 
+/// The fault that makes allocations fail while the collector is so occupied.
+Fault allocation_fault(const Occupation& occupation);
+
 /// Tries to give the errand's thread its memory. The caller is that thread, or it waits.
 bool provide(Space& space, const Errand& errand, Words wanted, Urgency urgency);
 

@@ -16,14 +16,6 @@ bool is_global(const Collector& collector, const Trigger& trigger) {
 
 }  // namespace
 
-DegenerationPoint degeneration_point(Phase phase) {
-  if (phase <= Phase::InitMark) return DegenerationPoint::OutsideCycle;
-  if (phase == Phase::Roots) return DegenerationPoint::Roots;
-  if (phase <= Phase::FinalMark) return DegenerationPoint::Mark;
-  return phase <= Phase::InitUpdateRefs ? DegenerationPoint::Evacuation
-                                        : DegenerationPoint::UpdateRefs;
-}
-
 EvacuatingCycle::EvacuatingCycle(Collector& owner, Trigger trigger)
     : Cycle(owner, CycleKind::Young, std::move(trigger), Phase::Reset),
       scope_(is_global(owner, record.trigger) ? MarkScope::Global : MarkScope::Young),

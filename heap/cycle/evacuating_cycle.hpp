@@ -4,8 +4,6 @@
 
 namespace evaclab {
 
-DegenerationPoint degeneration_point(Phase phase);
-
 /// A young, mixed or global cycle: mark, evacuate, update references, recycle.
 /// A trigger for old makes it a young cycle that also starts old marking.
 class EvacuatingCycle final : public Cycle {

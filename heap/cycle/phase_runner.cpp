@@ -1,13 +1,15 @@
 #include "heap/cycle/phase_runner.hpp"
 
+#include "heap/cycle/allocator.hpp"
+
 namespace evaclab {
 
 void PhaseRunner::run_concurrently(Cycle& cycle, const std::function<bool()>& needs_attention,
                                    const std::function<bool()>& may_go_on) {
   PhaseEvent event = begin(cycle.record, cycle.phase());
   metered(cycle, [&] {
-    if (event.phase == Phase::Roots && collector_.probes.leave_time_for(Fault::AllocationRoots) &&
-        !may_go_on()) {
+    const Fault fault = allocation_fault({.phase = event.phase, .kind = event.kind});
+    if (traits_of(event.phase).brief && collector_.probes.leave_time_for(fault) && !may_go_on()) {
       return;
     }
     bool done = false;

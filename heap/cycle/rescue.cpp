@@ -38,7 +38,7 @@ std::optional<Rescue::Plan> Rescue::assess(EvacuatingCycle* cycle) {
   if (waiting.empty()) return std::nullopt;
 
   Failure failure = explain(*waiting.front());
-  if (cycle != nullptr) failure.point = degeneration_point(cycle->phase());
+  if (cycle != nullptr) failure.point = traits_of(cycle->phase()).point;
   return Plan{failure, recovery_for(failure)};
 }
 

@@ -1,7 +1,7 @@
 #include "heap/space/free_set.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "heap/base/check.hpp"
 
@@ -33,11 +33,7 @@ RegionCount FreeSet::free_regions(Generation generation) const {
 
 RegionCount FreeSet::largest_free_run() const {
   RegionCount largest;
-  RegionCount run;
-  for (const Region& region : regions_.all()) {
-    run = region.kind == RegionKind::Free ? run + RegionCount(1) : RegionCount(0);
-    largest = std::max(largest, run);
-  }
+  for (const auto run : free_runs()) largest = std::max(largest, RegionCount(run.size()));
   return largest;
 }
 
@@ -86,16 +82,10 @@ FreeSet::Piece FreeSet::carve(Stream stream, Words least, Words wanted, bool may
 
 WordRange FreeSet::carve_humongous(Words size) {
   const RegionCount wanted = regions_.region_size().ceil(to_bytes(size));
-  RegionCount run;
-  for (std::size_t index = 0; index < regions_.id_limit(); ++index) {
-    const std::uint64_t word = free_bits_[index / kRegionsPerWord];
-    if (word == 0) index |= kRegionsPerWord - 1;
-    run = (word >> index % kRegionsPerWord & 1U) != 0 ? run + RegionCount(1) : RegionCount(0);
-    if (run == wanted) {
-      Region& first = regions_[static_cast<RegionId>(index + 1 - wanted.count())];
-      occupy(first, Generation::Young, size);
-      return first.contents();
-    }
+  for (const auto run : free_runs()) {
+    if (RegionCount(run.size()) < wanted) continue;
+    occupy(run.front(), Generation::Young, size);
+    return run.front().contents();
   }
   return {};
 }
@@ -148,25 +138,31 @@ void FreeSet::close(const Region& region) {
   }
 }
 
-Region& FreeSet::next_free(Stream stream) {
-  if (humongous_objects_die_ && free_regions() <= kFewFreeRegions) return in_shortest_free_run();
-  // Rising addresses let the processor prefetch from one TLAB into the next.
-  return stream == Stream::Mutator ? lowest_free() : highest_free();
-}
-
-Region& FreeSet::in_shortest_free_run() {
-  std::size_t best = 0;
-  std::size_t shortest = regions_.id_limit();
-  std::size_t run = 0;
-  for (std::size_t index = 0; index <= regions_.id_limit(); ++index) {
-    if ((free_bits_[index / kRegionsPerWord] >> index % kRegionsPerWord & 1U) != 0) {
-      ++run;
-    } else if (run > 0) {
-      if (run < shortest) best = index - run;
-      shortest = std::min(shortest, std::exchange(run, 0));
+std::vector<std::span<Region>> FreeSet::free_runs() const {
+  std::vector<std::span<Region>> runs;
+  // The bit after the last region's is clear, so every run ends.
+  Region* first = nullptr;
+  for (std::size_t word = 0; word < free_bits_.size(); ++word) {
+    const std::uint64_t follows_free = free_bits_[word] << 1U | (first != nullptr ? 1U : 0U);
+    for (std::uint64_t edges = free_bits_[word] ^ follows_free; edges != 0; edges &= edges - 1) {
+      const auto index = word * kRegionsPerWord + static_cast<std::size_t>(std::countr_zero(edges));
+      if (first == nullptr) {
+        first = &regions_[static_cast<RegionId>(index)];
+      } else {
+        runs.emplace_back(first, index - index_of(first->id));
+        first = nullptr;
+      }
     }
   }
-  return regions_[static_cast<RegionId>(best)];
+  return runs;
+}
+
+Region& FreeSet::next_free(Stream stream) {
+  if (humongous_objects_die_ && free_regions() <= kFewFreeRegions) {
+    return std::ranges::min(free_runs(), {}, [](const auto run) { return run.size(); }).front();
+  }
+  // Rising addresses let the processor prefetch from one TLAB into the next.
+  return stream == Stream::Mutator ? lowest_free() : highest_free();
 }
 
 Region& FreeSet::lowest_free() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "heap/space/region_table.hpp"
@@ -52,8 +53,9 @@ class FreeSet {
   void close(const Region& region);
 
  private:
+  /// Each longest stretch of adjacent free regions, by rising address.
+  std::vector<std::span<Region>> free_runs() const;
   Region& next_free(Stream stream);
-  Region& in_shortest_free_run();
   Region& lowest_free();
   Region& highest_free();
   void set_free(RegionId id, bool free);

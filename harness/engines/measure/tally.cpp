@@ -43,8 +43,8 @@ void Tally::add_cycle(const CycleRecord& cycle) {
   }
   if (cycle.kind == CycleKind::Full || cycle.abandoned) return;
   marked_objects_ += cycle.marked_objects;
-  for (const Phase phase : {Phase::InitMark, Phase::Roots, Phase::Mark, Phase::FinalMark}) {
-    marking_cpu_ += cycle.phase_cpu[phase];
+  for (const Phase phase : all_of<Phase>()) {
+    if (traits_of(phase).group == PhaseGroup::Marking) marking_cpu_ += cycle.phase_cpu[phase];
   }
 }
 

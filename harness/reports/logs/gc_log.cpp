@@ -14,31 +14,6 @@ namespace {
 constexpr std::string_view kReadTag = "gc";
 constexpr std::string_view kDetailTag = "gc,ergo";
 
-struct JdkPhase {
-  std::string_view name;
-  std::string_view tag = kReadTag;
-  bool names_generation = false;
-  bool shows_heap = false;
-};
-
-constexpr EnumMap<Phase, JdkPhase> kJdkPhases{{{
-    {.name = "Concurrent reset", .names_generation = true},
-    {.name = "Pause Init Mark", .names_generation = true},
-    {.name = "Concurrent remembered set scanning", .tag = "gc,remset"},
-    {.name = "Concurrent marking", .names_generation = true},
-    {.name = "Pause Final Mark", .names_generation = true},
-    {.name = "Concurrent remembered set scrubbing", .tag = "gc,remset"},
-    {.name = "Concurrent promotion in place", .tag = kDetailTag},
-    {.name = "Concurrent evacuation"},
-    {.name = "Pause Init Update Refs"},
-    {.name = "Concurrent update references"},
-    {.name = "Pause Final Update Refs"},
-    {.name = "Concurrent cleanup", .names_generation = true, .shows_heap = true},
-    {.name = "Pause Degenerated GC", .names_generation = true, .shows_heap = true},
-    {.name = "Pause Full", .shows_heap = true},
-}}};
-static_assert(kJdkPhases[Phase::Full].name == "Pause Full", "one row for each phase, in order");
-
 constexpr EnumMap<DegenerationPoint, std::string_view> kJdkPoints{
     {"Outside of Cycle", "Roots", "Mark", "Evacuation", "Update Refs"}};
 constexpr EnumMap<CycleKind, std::string_view> kJdkGenerations{
@@ -78,8 +53,8 @@ class GcLog final : public RunListener {
   }
 
   void on_phase(const PhaseEvent& event) override {
-    const JdkPhase& phase = kJdkPhases[event.phase];
-    std::string text(phase.name);
+    const PhaseLogLine& phase = traits_of(event.phase).log;
+    std::string text(phase.title);
     if (phase.names_generation && generational()) {
       text += fmt::format(" ({})", kJdkGenerations[event.kind]);
     }
@@ -88,7 +63,7 @@ class GcLog final : public RunListener {
     }
     if (phase.shows_heap) text += " " + heap_change(event.before, event.after);
     text += fmt::format(" {:.3f}ms", to_milliseconds(event.end - event.start));
-    cycle_line(event.cycle, event.end, phase.tag, text);
+    cycle_line(event.cycle, event.end, phase.tags, text);
   }
 
   void on_delay(const DelayEvent& event) override {

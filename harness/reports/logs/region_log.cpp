@@ -8,33 +8,12 @@ namespace {
 
 constexpr int kVisualizerProtocol = 2;
 
-enum class Activity : std::uint64_t { Idle, Mark, Evacuate, UpdateRefs };
-
-Activity activity_in(Phase phase) {
-  switch (phase) {
-    case Phase::InitMark:
-    case Phase::Roots:
-    case Phase::Mark:
-    case Phase::FinalMark:
-      return Activity::Mark;
-    case Phase::Promote:
-    case Phase::Evacuate:
-      return Activity::Evacuate;
-    case Phase::InitUpdateRefs:
-    case Phase::UpdateRefs:
-    case Phase::FinalUpdateRefs:
-      return Activity::UpdateRefs;
-    default:
-      return Activity::Idle;
-  }
-}
-
 /// Two bits of activity each for global, old and young; then degenerated and full.
 std::uint64_t status_word(const HeapStatus& heap) {
   constexpr EnumMap<CycleKind, unsigned> kShifts{{4, 4, 2, 0, 0}};
   std::uint64_t word = 0;
-  if (heap.old_marking) word |= fmt::underlying(Activity::Mark) << kShifts[CycleKind::Old];
-  if (heap.phase) word |= fmt::underlying(activity_in(*heap.phase)) << kShifts[heap.kind];
+  if (heap.old_marking) word |= fmt::underlying(PhaseGroup::Marking) << kShifts[CycleKind::Old];
+  if (heap.phase) word |= fmt::underlying(traits_of(*heap.phase).group) << kShifts[heap.kind];
   if (heap.phase == Phase::Degenerated) word |= 1U << 6U;
   if (heap.phase == Phase::Full) word |= 1U << 7U;
   return word;
