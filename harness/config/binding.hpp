@@ -84,7 +84,7 @@ Option bound(T Part::* field, Option row, const std::type_identity_t<DefaultRule
     };
     if constexpr (!List<T>) {
       row.load = [field](const Settings& settings) { return value_of_field(settings.*field); };
-      const std::optional<Value> initial = row.load(Field::blank_settings());
+      const std::optional<Value> initial = row.load(SettingsField::blank_settings());
       if (initial && !rule.compute && !row.flag) row.default_text = spell(*initial);
     }
   }

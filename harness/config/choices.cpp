@@ -28,7 +28,7 @@ void Choices::set(OptionRef option, const Choice& choice) {
     return Choice{spell(value), choice.source, choice.origin};
   });
 
-  if (option->excludes != Field() && has(option->excludes)) {
+  if (option->excludes != SettingsField() && has(option->excludes)) {
     const Choice& rival = last(option->excludes);
     if (rival.source > choice.source) return;
     if (rival.source == choice.source) {
@@ -48,7 +48,7 @@ void Choices::set(OptionRef option, const Choice& choice) {
 
 Choices Choices::with(OptionRef option, const Value& value) const {
   Choices changed = *this;
-  if (option->excludes != Field()) changed.options.erase(option->excludes);
+  if (option->excludes != SettingsField()) changed.options.erase(option->excludes);
   changed.set(option, {spell(value), Source::CommandLine, "--" + option->name});
   return changed;
 }

@@ -7,7 +7,7 @@
 
 namespace evaclab {
 
-const Settings& Field::blank_settings() {
+const Settings& SettingsField::blank_settings() {
   static const Settings settings;
   return settings;
 }
@@ -53,7 +53,7 @@ const Option* find_option(std::string_view name) {
   return found == all_options().end() ? nullptr : &*found;
 }
 
-OptionRef::OptionRef(Field field)
+OptionRef::OptionRef(SettingsField field)
     : option_(&*std::ranges::find(all_options(), field, &Option::field)) {}
 
 OptionRef option_named(std::string_view name) { return item_named(all_options(), "option", name); }

@@ -22,15 +22,15 @@ constexpr auto names_of(Command /*tag*/) {
 enum class Role { Run, Steering, Output };
 
 /// A field of `Settings`, by which code names an option so that a slip cannot compile.
-class Field {
+class SettingsField {
  public:
-  Field() = default;
+  SettingsField() = default;
   template <class Part, class T>
-  Field(T Part::* member) : address_(&(blank_settings().*member)) {}
+  SettingsField(T Part::* member) : address_(&(blank_settings().*member)) {}
   template <class T>
-  Field(T PolicySettings::* member) : address_(&(blank_settings().policy.*member)) {}
-  explicit Field(const void* address) : address_(address) {}
-  bool operator==(const Field&) const = default;
+  SettingsField(T PolicySettings::* member) : address_(&(blank_settings().policy.*member)) {}
+  explicit SettingsField(const void* address) : address_(address) {}
+  bool operator==(const SettingsField&) const = default;
 
   static const Settings& blank_settings();
 
@@ -60,7 +60,7 @@ struct Option {
   /// Throws `UsageError` for a value that the domain allows but the option cannot use.
   std::function<void(const Value&)> check;
   /// An option that cannot be chosen together with this one.
-  Field excludes;
+  SettingsField excludes;
   /// Printed commands give it even if nobody chose it, since its default may differ elsewhere.
   bool pinned = false;
   /// It only matters when copies strain their budget.
@@ -74,7 +74,7 @@ struct Option {
   std::string group;
   Role role = Role::Run;
   bool repeats = false;
-  Field field;
+  SettingsField field;
   std::string default_text;
   std::function<void(Settings&, const Value&)> store;
   /// Absent for no value. Not for an option that repeats.
@@ -91,9 +91,9 @@ const Option* find_option(std::string_view name);
 class OptionRef {
  public:
   OptionRef(const Option& option) : option_(&option) {}
-  OptionRef(Field field);
+  OptionRef(SettingsField field);
   template <class Part, class T>
-  OptionRef(T Part::* member) : OptionRef(Field(member)) {}
+  OptionRef(T Part::* member) : OptionRef(SettingsField(member)) {}
 
   const Option& operator*() const { return *option_; }
   const Option* operator->() const { return option_; }

@@ -24,7 +24,7 @@ Option option_for(const PolicyOption& declared) {
       .bears_on_evacuation = declared.bears_on_evacuation,
       .drawn = declared.draws,
       .group = declared.group,
-      .field = Field(declared.address_in(Field::blank_settings().policy)),
+      .field = SettingsField(declared.address_in(SettingsField::blank_settings().policy)),
       .default_text = declared.parameter.default_rule,
       .store = [set = declared.set](Settings& settings,
                                     const Value& value) { set(settings.policy, value); },
@@ -42,6 +42,8 @@ void choose_policy_parameters(const Choices& choices, const PolicyRegistry& regi
   const std::vector<PolicyParameter> in_force = registry.parameters_in_force(settings.policy);
   for (const auto& entry : choices.policy_parameters) {
     const std::string& name = entry.first;
+    if (!registry.has_parameter(name) && find_option(name) != nullptr)
+      throw UsageError(entry.second.origin + ": that is an option of its own, --" + name);
     // That of a policy which is not in force is idle here, but another arm may have a use for it.
     if (registry.has_parameter(name) && std::ranges::count(in_force, name, &Parameter::name) == 0)
       continue;

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/model/outcome.hpp"
-#include "harness/model/recorded_settings.hpp"
+#include "harness/model/run_result.hpp"
 
 namespace evaclab {
 
@@ -18,6 +17,8 @@ struct Heading {
   std::string scenario;
   std::string description;
   bool simulated = false;
+  /// Absent if the arms differ in it, and in 0.1.0.
+  std::optional<EngineKind> engine;
 };
 
 /// What they come to.

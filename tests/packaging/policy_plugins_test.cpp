@@ -109,6 +109,22 @@ TEST(PolicyPlugins, AMistakeEndsTheRunAndNamesThePolicyAndTheRule) {
   }
 }
 
+TEST(PolicyPlugins, AMistakeLeavesTheLogsUpToDate) {
+  const TempFolder folder;
+  const std::string mistake = "--simulate --collection-set wayward --policy-param mistake=choose";
+  evaclab("run " + busy_cache_with("wayward") + mistake + " --gc-log gc.log", folder.path());
+  EXPECT_THAT(folder.read("gc.log"), HasSubstr("Concurrent marking"));
+}
+
+TEST(PolicyPlugins, AStackOverflowIsACrashWithAResult) {
+  for (const char* engine : {"", "--simulate"}) {
+    const Json result = run_result(
+        busy_cache_with("wayward") + engine + " --trigger wayward --policy-param mistake=recurses",
+        4);
+    EXPECT_THAT(result.at("message"), HasSubstr("SIGSEGV")) << engine;
+  }
+}
+
 TEST(PolicyPlugins, NoAnswerWithinTheContractHarmsTheHeap) {
   const std::string load = busy_cache_with("erratic") + "--ops 6000 ";
   for (int seed = 1; seed <= 6; ++seed) {

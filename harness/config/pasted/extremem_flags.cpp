@@ -129,7 +129,8 @@ void adopt_parameter(const Flag& flag, const Choice& choice, Choices& choices) {
 }
 
 void adopt_option(OptionRef option, const Choice& choice, Choices& choices) {
-  for (const OptionRef rival : {option, option->excludes == Field() ? option : option->excludes}) {
+  for (const OptionRef rival :
+       {option, option->excludes == SettingsField() ? option : option->excludes}) {
     if (choices.has(rival))
       return note_unused(choice, fmt::format("--{} is given too", rival->name));
   }

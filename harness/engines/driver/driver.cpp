@@ -5,7 +5,7 @@
 
 #include "harness/engines/driver/control.hpp"
 #include "harness/engines/driver/load_loop.hpp"
-#include "harness/engines/guard/fatal_signals.hpp"
+#include "harness/engines/guard/overtime.hpp"
 #include "harness/engines/guard/shortage.hpp"
 #include "harness/engines/guard/watchdog.hpp"
 #include "harness/engines/measure/huge_pages.hpp"
@@ -19,11 +19,6 @@
 
 namespace evaclab {
 namespace {
-
-/// The run's clock stands still while the verifier works. So that a verified run still ends when
-/// its user, a soak or `--timeout` expects, a stage gets twice its length in real time, and this
-/// much.
-constexpr Duration kVerifierSlack = std::chrono::seconds(3);
 
 /// For the exception being handled.
 std::string workload_exception() {
@@ -101,9 +96,15 @@ class Conductor {
       watchdog_.note_progress();
     }
     const auto count = static_cast<unsigned>(threads.size());
-    await_arrivals(Milestone::ClientMade, count);
-    if (!stopping()) begin_load();
-    await_arrivals(Milestone::ThreadDone, count);
+    try {
+      await_arrivals(Milestone::ClientMade, count);
+      if (!stopping()) begin_load();
+      await_arrivals(Milestone::ThreadDone, count);
+    } catch (const std::exception&) {
+      // Unwinding waits for the threads.
+      control_.enter(Stage::Stopping);
+      throw;
+    }
     recorder_.close_window(sample());
     loading_ = false;
   }
@@ -120,27 +121,20 @@ class Conductor {
     }
     recorder_.open_window(start);
     control_.enter(Stage::Measuring, start);
-    bound_real_time(plan_.load.duration);
+    overtime_.begin_stage(plan_.load.duration);
   }
 
   void warm_up(Instant start) {
     control_.enter(Stage::WarmingUp, start);
     const std::optional<Duration> length = plan_.load.warmup;
     const Instant end = length ? start + *length : Instant::max();
-    bound_real_time(length);
-    while (!stopping() && !in_overtime() && (length ? platform::now() < end : !settling_.end())) {
+    overtime_.begin_stage(length);
+    while (!stopping() && !overtime_.has_begun() &&
+           (length ? platform::now() < end : !settling_.end())) {
       platform::sleep_until(std::min(end, next_sample_));
       watch();
     }
   }
-
-  void bound_real_time(std::optional<Duration> length) {
-    overtime_.reset();
-    if (length && plan_.heap.verify && !platform::kSimulated)
-      overtime_ = std::chrono::steady_clock::now() + 2 * *length + kVerifierSlack;
-  }
-
-  bool in_overtime() const { return overtime_ && std::chrono::steady_clock::now() > *overtime_; }
 
   void serve(Mutator& mutator, unsigned number) {
     std::unique_ptr<Client> client;
@@ -168,7 +162,6 @@ class Conductor {
   void start(std::deque<platform::Thread>& threads, const std::string& name, const Work& work) {
     try {
       threads.emplace_back(name, [this, name, work] {
-        prepare_thread_for_signals();
         {
           Mutator mutator(heap_, name);
           {
@@ -234,7 +227,7 @@ class Conductor {
       if (conclusion_.outcome == Outcome::Ok) conclusion_.outcome = Outcome::Interrupted;
       control_.enter(Stage::Stopping);
     }
-    if (control_.stage() == Stage::Measuring && loading_ && in_overtime()) {
+    if (control_.stage() == Stage::Measuring && loading_ && overtime_.has_begun()) {
       warn("--verify took most of the time, so the measured window is shorter than --duration");
       control_.enter(Stage::Stopping);
     }
@@ -275,7 +268,7 @@ class Conductor {
   bool loading_ = false;
   std::pair<Bytes, std::uint64_t> set_up_progress_;
   Instant next_sample_;
-  std::optional<std::chrono::steady_clock::time_point> overtime_;
+  Overtime overtime_{plan_.heap.verify && !platform::kSimulated};
 
   platform::Mutex verdict_mutex_;
   Conclusion conclusion_;

@@ -11,9 +11,10 @@
 #include <boost/core/demangle.hpp>
 #include <csignal>
 #include <cstring>
-#include <memory>
+#include <tuple>
 
 #include "harness/support/exit_status.hpp"
+#include "heap/platform/signal_stack.hpp"
 
 namespace evaclab {
 namespace {
@@ -60,28 +61,12 @@ std::string describe_frame(const void* address) {
                      place.dli_sname == nullptr ? "" : boost::core::demangle(place.dli_sname));
 }
 
-class SignalStack {
- public:
-  SignalStack() : memory_(std::make_unique_for_overwrite<Memory>()) {
-    const stack_t stack{.ss_sp = memory_->data(), .ss_size = memory_->size()};
-    sigaltstack(&stack, nullptr);
-  }
-  ~SignalStack() {
-    const stack_t none{.ss_flags = SS_DISABLE};
-    sigaltstack(&none, nullptr);
-  }
-
- private:
-  using Memory = std::array<std::byte, 32768>;
-  std::unique_ptr<Memory> memory_;
-};
-
 }  // namespace
 
 FatalSignals::FatalSignals() {
   // The first call loads the unwinder, which a handler must not do.
   backtrace(crash_site.frames.data(), 1);
-  prepare_thread_for_signals();
+  platform::give_thread_a_signal_stack();
   struct sigaction action{};
   action.sa_sigaction = on_fatal_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
@@ -101,12 +86,6 @@ std::optional<std::string> FatalSignals::crash() {
     text += "\n  " + describe_frame(crash_site.frames[i]);
   }
   return text;
-}
-
-void prepare_thread_for_signals() {
-  if constexpr (!kFatalSignals.empty()) {
-    thread_local const SignalStack stack;
-  }
 }
 
 }  // namespace evaclab

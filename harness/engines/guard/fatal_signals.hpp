@@ -19,7 +19,4 @@ class FatalSignals {
   static std::optional<std::string> crash();
 };
 
-/// Gives the calling thread a stack on which to report that its own has overflowed.
-void prepare_thread_for_signals();
-
 }  // namespace evaclab

@@ -106,7 +106,9 @@ void Recorder::on_cycle(const CycleRecord& record) {
 
 void Recorder::on_policy_fault(std::string_view what) {
   // The first thread to get here ends the process.
-  const std::scoped_lock lock(delays_mutex_);
+  const std::scoped_lock lock(fault_mutex_);
+  // The logs then show what led up to it.
+  finish();
   warn(std::string(what));
   std::_Exit(static_cast<int>(ExitStatus::BadUsage));
 }

@@ -60,6 +60,7 @@ class Recorder final : public EventSink {
   RequestLog requests_;
   bool samples_native_memory_;
 
+  std::mutex fault_mutex_;
   std::mutex delays_mutex_;
   std::vector<DelayEvent> delays_;
 

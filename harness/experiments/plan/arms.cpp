@@ -156,7 +156,8 @@ Heading heading_of(const Invocation& invocation, const Scenario& scenario, const
           .command = program_name() + " " + shell_line(invocation.words),
           .scenario = scenario.name,
           .description = scenario.description,
-          .simulated = config->simulate};
+          .simulated = config->simulate,
+          .engine = engine_for(*config).kind()};
 }
 
 void describe_arms(const std::vector<Arm>& arms, Plan& plan) {
@@ -166,6 +167,7 @@ void describe_arms(const std::vector<Arm>& arms, Plan& plan) {
   for (const Arm& arm : arms) {
     plan.arms.push_back({expected_of_run(arm.config), arm.label, arm.values});
     plan.simulated = plan.simulated || arm.config->simulate;
+    if (plan.engine != engine_for(*arm.config).kind()) plan.engine.reset();
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace evaclab {
 
-EVACLAB_FIELDS(Heading, version, build, command, scenario, description, simulated)
+EVACLAB_FIELDS(Heading, version, build, command, scenario, description, simulated, engine)
 EVACLAB_FIELDS(Finding, outcome, verdict, notes)
 EVACLAB_FIELDS(ArmPlan, label, values, config, build)
 EVACLAB_FIELDS(Plan, seeds, varied, warmup, unsettled, earlier_runs, arms)

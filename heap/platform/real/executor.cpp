@@ -10,6 +10,7 @@
 
 #include "heap/platform/real/cpu_clock.hpp"
 #include "heap/platform/real/platform.hpp"
+#include "heap/platform/signal_stack.hpp"
 
 namespace evaclab::platform {
 
@@ -71,7 +72,9 @@ class Arrivals : public tbb::task_scheduler_observer {
   ~Arrivals() override { observe(false); }
 
   void on_scheduler_entry(bool is_worker) override {
-    if (is_worker) clocks_.add_this_thread();
+    if (!is_worker) return;
+    clocks_.add_this_thread();
+    give_thread_a_signal_stack();
   }
 
  private:

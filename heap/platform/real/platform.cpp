@@ -6,6 +6,7 @@
 
 #include "heap/platform/host_limits.hpp"
 #include "heap/platform/real/stoppable_clock.hpp"
+#include "heap/platform/signal_stack.hpp"
 
 namespace evaclab::platform {
 namespace {
@@ -65,6 +66,7 @@ Thread::Thread(const std::string& name, std::function<void()> body)
     : cpu_time_(std::make_shared<StoppableClock>()),
       thread_([name = name.substr(0, kLongestThreadName), body = std::move(body), cpu = cpu_time_] {
         own_cpu_time() = cpu;
+        give_thread_a_signal_stack();
         pthread_setname_np(pthread_self(), name.c_str());
         // The default slack would add 50 us to the latency of every request that was slept for.
         prctl(PR_SET_TIMERSLACK, 1);

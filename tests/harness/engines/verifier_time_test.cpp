@@ -49,13 +49,13 @@ TEST(VerifierTime, IsNotOnTheClockThatTimesRequestsAndStalls) {
 }
 
 TEST(VerifierTime, CannotStretchARunWithoutBound) {
-  // Most of each cycle is verification, which would take the window to several times its length.
-  const Json result = run_result(
-      "--workload cache --mode single --heap 64m --param live=40 --heuristic aggressive "
-      "--rate 1000 --duration 2s --warmup 0s --verify");
+  // The whole window would take a hundred seconds.
+  const Json result = run_result("--plugin '" UNRULY_PLUGIN
+                                 "' --heap 8m --param stops-clock=5ms "
+                                 "--rate 100000 --duration 200ms --warmup 0s --verify");
   EXPECT_EQ(result["outcome"], "ok");
   EXPECT_TRUE(result.contains("checksum"));
-  EXPECT_LT(metric(result, "run.seconds"), 2);
+  EXPECT_LT(metric(result, "run.seconds"), 0.2);
 }
 
 }  // namespace

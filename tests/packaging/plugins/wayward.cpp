@@ -32,10 +32,17 @@ struct WaywardLearner : Wayward<Interface> {
   }
 };
 
+// NOLINTNEXTLINE(misc-no-recursion)
+int depth_of_stack(int depth) {
+  const volatile int here = depth;
+  return here < 0 ? 0 : depth_of_stack(depth + 1) + here;
+}
+
 struct WaywardTrigger : WaywardLearner<TriggerPolicy> {
   using WaywardLearner::WaywardLearner;
   std::optional<Trigger> decide(const TriggerSnapshot& snapshot) const override {
     throw_from("decide");
+    if (mistake == "recurses" && depth_of_stack(0) == 0) return std::nullopt;
     if (mistake == "full") return Trigger{CycleKind::Full, "always"};
     if (mistake == "old") return Trigger{CycleKind::Old, "always"};
     return Wrapper::decide(snapshot);

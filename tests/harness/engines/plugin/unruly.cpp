@@ -1,6 +1,7 @@
 // A workload that throws from any of its callbacks, or starts with a backlog on every thread.
 
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 #include "mutators/plugin.hpp"
@@ -24,6 +25,11 @@ class UnrulyClient final : public Client {
     if (nap_ > Duration::zero()) {
       const Parked parked(mutator_);
       platform::sleep_until(platform::now() + std::exchange(nap_, {}));
+    }
+    if (const Duration stop = parameters_.time("stops-clock"); stop > Duration::zero()) {
+      // As the verifier does.
+      [[maybe_unused]] const platform::ClocksStopped stopped;
+      std::this_thread::sleep_for(stop);
     }
     Mutator::compute(20'000);
     return Operation{};
@@ -81,7 +87,8 @@ void evaclab_add_workloads(std::vector<evaclab::WorkloadType>& workloads) {
        .summary = "Requests of 20 us, and exceptions on demand",
        .parameters = {{"throws-in", std::string(), "The callback that throws"},
                       {"standard", false, "Whether that is a std::exception"},
-                      time_parameter("first-nap", {}, "Of each thread, in its first request")},
+                      time_parameter("first-nap", {}, "Of each thread, in its first request"),
+                      time_parameter("stops-clock", {}, "In each request, for this long")},
        .default_rate = [](const Parameters&) { return 1000.0; },
        .set_up = set_up_as<Unruly>});
 }
