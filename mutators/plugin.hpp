@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a plugin includes. docs/plugins.md shows its use.
+// All that a plugin needs, but for containers. docs/extending.md shows its use.
 
 #include <vector>
 

@@ -37,7 +37,7 @@ MAY_INCLUDE = {
     **{folder: HEAP_FOLDERS[: rank + 1] for rank, folder in enumerate(HEAP_FOLDERS)},
     "policies": ["policies", "heap/base", "heap/contract"],
     "mutators/plugin.hpp": [*WORKLOADS_SEE, "policies"],
-    EXAMPLE: ["mutators/plugin.hpp", "policies/testing.hpp"],
+    EXAMPLE: ["mutators/plugin.hpp", "mutators/containers", "policies/testing.hpp"],
     "mutators": WORKLOADS_SEE,
     "harness": list(LAYERS),
 }

@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(sessions LANGUAGES CXX)
+project(example LANGUAGES CXX)
 
 find_package(evaclab REQUIRED)
+evaclab_add_plugin(backlog backlog.cpp)
 evaclab_add_plugin(sessions sessions.cpp policies.cpp)
 
 # This library is there if fmt's development package is.

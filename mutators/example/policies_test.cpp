@@ -9,7 +9,9 @@ using namespace evaclab;
 using namespace evaclab::imaginary;
 
 bool starts_with_young_at(std::uint64_t percent, const PolicyRegistry& registry) {
-  const Policies policies = policies_with({.trigger = "occupancy"}, Mode::Generational, registry);
+  PolicySettings settings{.trigger = "occupancy"};
+  settings.parameters.entries["young-occupancy"].value = 60.0;
+  const Policies policies = policies_with(settings, Mode::Generational, registry);
   TriggerSnapshot snapshot{.heap = heap_of(generation(100, percent), generation(200, 0))};
   snapshot.heap.allocated = snapshot.heap.young.used;
   return policies.trigger->decide(snapshot).has_value();
@@ -25,7 +27,7 @@ bool takes_the_oldest_first(const PolicyRegistry& registry) {
 int main() {
   PolicyRegistry registry = built_in_policies();
   evaclab_add_policies(registry);
-  const bool passed = !starts_with_young_at(69, registry) && starts_with_young_at(70, registry) &&
+  const bool passed = !starts_with_young_at(59, registry) && starts_with_young_at(60, registry) &&
                       takes_the_oldest_first(registry);
   std::cout << (passed ? "passed\n" : "FAILED\n");
   return passed ? 0 : 1;

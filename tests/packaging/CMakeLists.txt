@@ -1,4 +1,5 @@
 set(example ${PROJECT_SOURCE_DIR}/mutators/example)
+evaclab_add_plugin(backlog ${example}/backlog.cpp)
 evaclab_add_plugin(sessions ${example}/sessions.cpp ${example}/policies.cpp)
 evaclab_add_plugin(cache_copy plugins/cache_copy.cpp ${PROJECT_SOURCE_DIR}/mutators/micro/cache.cpp)
 evaclab_add_plugin(faulty plugins/faulty.cpp)
@@ -10,7 +11,7 @@ foreach(policies erratic wayward)
 endforeach()
 
 evaclab_test(packaging_tests USES evaclab_test_support evaclab_contract)
-add_dependencies(packaging_tests sessions cache_copy faulty stale erratic wayward)
+add_dependencies(packaging_tests backlog sessions cache_copy faulty stale erratic wayward)
 target_compile_definitions(packaging_tests PRIVATE PLUGIN_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
 add_test(NAME Plugins.TheAbiFollowsTheHeaders

@@ -33,13 +33,38 @@ std::string contents_of(const std::string& file) {
   return text.str();
 }
 
-TEST(Plugins, TheManualShowsTheExampleAsItIs) {
-  const std::string manual = contents_of(source_path("docs/plugins.md"));
-  EXPECT_THAT(manual, HasSubstr("```cpp\n" +
-                                contents_of(source_path("mutators/example/sessions.cpp")) + "```"));
-  const std::string project = contents_of(source_path("mutators/example/CMakeLists.txt"));
-  EXPECT_THAT(manual, HasSubstr("```cmake\n" + project.substr(0, project.find(" policies.cpp")) +
-                                ")\n```"));
+std::string without_spaces(std::string text) {
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+  return text;
+}
+
+TEST(Plugins, AllCodeInTheManualComesFromFilesThatAreBuilt) {
+  std::string sources;
+  for (const char* folder : {"mutators/example", "policies", "harness"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(source_path(folder))) {
+      if (entry.is_regular_file()) sources += without_spaces(contents_of(entry.path()));
+    }
+  }
+  int listings = 0;
+  std::ifstream manual(source_path("docs/extending.md"));
+  for (std::string line; std::getline(manual, line);) {
+    if (line != "```cpp" && line != "```cmake") continue;
+    std::string code;
+    while (std::getline(manual, line) && line != "```") code += line + '\n';
+    EXPECT_NE(sources.find(without_spaces(code)), std::string::npos) << code;
+    ++listings;
+  }
+  EXPECT_GT(listings, 0);
+}
+
+TEST(Plugins, TheBacklogNamesItsOperationsAndOutlastsCollections) {
+  for (const char* platform : {"", "--simulate"}) {
+    const Json result = run_result(plugin("backlog.so") + kShortRun + platform +
+                                   " --threads 3 --verify --heuristic compact --param depth=500");
+    EXPECT_GT(result["metrics"]["bytes.evacuated"], 0);
+    EXPECT_GT(result["operations"]["submit"]["count"], 9000);
+    EXPECT_GT(result["operations"]["finish"]["count"], 9000);
+  }
 }
 
 TEST(Plugins, TheExampleComputesTheSameUnderEveryCollector) {
