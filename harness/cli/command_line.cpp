@@ -6,6 +6,7 @@
 #include <cxxopts.hpp>
 
 #include "harness/cli/commands.hpp"
+#include "harness/config/overwriting.hpp"
 #include "harness/config/pasted/pasted.hpp"
 #include "harness/support/errors.hpp"
 
@@ -24,40 +25,79 @@ cxxopts::Options table_parser() {
   return parser;
 }
 
-/// cxxopts would take the next option for the missing value.
-void refuse_missing_values(const std::vector<std::string>& words) {
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const Option* option = words[i].starts_with("--") ? find_option(words[i].substr(2)) : nullptr;
-    if (option == nullptr || option->flag) continue;
-    const std::string next = i + 1 < words.size() ? words[i + 1] : "--";
-    if (next.starts_with("--") || next.starts_with("-X") || next.starts_with("-d")) {
-      throw UsageError(words[i] + " needs a value");
-    }
-  }
+bool takes_value(const std::string& word) {
+  const Option* option = word.starts_with("--") ? find_option(word.substr(2)) : nullptr;
+  return option != nullptr && !option->flag;
 }
 
-[[noreturn]] void refuse_option(const std::string& word, Command command) {
+bool can_be_value(const std::string& word) {
+  return !word.starts_with("--") && !word.starts_with("-d") && !is_java_option(word);
+}
+
+std::string unknown_option(const std::string& word, Command command) {
   std::vector<std::string> known = {"--help"};
   for (const Option& option : all_options()) {
     if (option.applies_to(command)) known.push_back("--" + option.name);
   }
-  throw UsageError(unknown_name("option", word.substr(0, word.find('=')), known));
+  return unknown_name("option", word.substr(0, word.find('=')), known);
 }
 
-void refuse_if_misplaced(const Option& option, const Choice& choice, Command command) {
-  if (option.applies_to(command) || choice.source == Source::Implied) return;
-  throw UsageError(fmt::format("{} has no effect on {}; it is for {}", choice.origin,
-                               name_of(command), option.command_list()));
-}
-
-void refuse_misplaced_options(const Invocation& invocation) {
-  const Choices& choices = invocation.choices;
-  for (const auto& [option, list] : choices.options)
-    refuse_if_misplaced(*option, list.back(), invocation.command);
-  for (const ParameterChoices* parameters : {&choices.parameters, &choices.policy_parameters}) {
-    for (const auto& [name, choice] : *parameters) {
-      refuse_if_misplaced(*OptionRef(&Settings::parameters), choice, invocation.command);
+/// Returns the words that are for cxxopts, which would read pasted flags as runs of short options,
+/// and take the next option for a missing value.
+std::vector<const char*> sort_out(const Arguments& words, Command command, PastedWords& pasted,
+                                  Refusals& refusals) {
+  std::vector<const char*> own = {words.front().c_str()};
+  const bool reads_results = command == Command::Report;
+  for (std::span rest = std::span(words).subspan(1); !rest.empty();) {
+    const std::string& word = rest.front();
+    if ((!reads_results || word.starts_with('-')) && pasted.take(rest, refusals)) continue;
+    rest = rest.subspan(1);
+    const bool short_option =
+        word.size() > 1 && word[0] == '-' && std::isalpha(static_cast<unsigned char>(word[1])) != 0;
+    if (short_option && word != "-h") {
+      refusals.add(unknown_option(word, command));
+    } else if (!takes_value(word)) {
+      own.push_back(word.c_str());
+    } else if (rest.empty() || !can_be_value(rest.front())) {
+      refusals.add(word + " needs a value");
+    } else {
+      own.insert(own.end(), {word.c_str(), rest.front().c_str()});
+      rest = rest.subspan(1);
     }
+  }
+  return own;
+}
+
+void adopt_own_words(const std::vector<const char*>& words, Invocation& invocation,
+                     Refusals& refusals) {
+  const cxxopts::ParseResult parsed =
+      table_parser().parse(static_cast<int>(words.size()), words.data());
+  for (const std::string& word : parsed.unmatched()) {
+    if (word.starts_with('-')) refusals.add(unknown_option(word, invocation.command));
+    invocation.operands.push_back(word);
+  }
+  for (const cxxopts::KeyValue& argument : parsed.arguments()) {
+    if (argument.key() == "help") {
+      invocation.wants_help = true;
+      continue;
+    }
+    refusals.attempt([&] {
+      invocation.choices.set(option_named(argument.key()),
+                             {argument.value(), Source::CommandLine, "--" + argument.key()});
+    });
+  }
+}
+
+void refuse_misplaced_options(const Invocation& invocation, Refusals& refusals) {
+  const auto check = [&](OptionRef option, const Choice& choice) {
+    if (option->applies_to(invocation.command) || choice.source == Source::Implied) return;
+    refusals.add(fmt::format("{} has no effect on {}; it is for {}", choice.origin,
+                             name_of(invocation.command), option->command_list()));
+  };
+  const Choices& choices = invocation.choices;
+  for (const auto& [option, list] : choices.options) check(option, list.back());
+  for (const ParameterChoices* parameters : {&choices.parameters, &choices.policy_parameters}) {
+    for (const auto& [name, choice] : *parameters) check(&Settings::parameters, choice);
   }
 }
 
@@ -70,43 +110,18 @@ Command command_named(const std::string& word) {
 
 Invocation parse_command_line(const std::vector<std::string>& words) {
   Invocation invocation{.command = command_named(words.at(0)), .words = words};
-  refuse_missing_values(words);
-
-  // cxxopts would read pasted flags as runs of short options.
-  std::vector<std::string> jvm_flags;
-  std::vector<std::string> extremem_flags;
-  std::vector<const char*> rest;
-  for (const std::string& word : words) {
-    const bool short_option =
-        word.size() > 1 && word[0] == '-' && std::isalpha(static_cast<unsigned char>(word[1])) != 0;
-    if (word.starts_with("-X")) {
-      jvm_flags.push_back(word);
-    } else if (word.starts_with("-d")) {
-      extremem_flags.push_back(word);
-    } else if (short_option && word != "-h") {
-      refuse_option(word, invocation.command);
-    } else {
-      rest.push_back(word.c_str());
-    }
+  Refusals refusals;
+  PastedWords pasted;
+  adopt_own_words(sort_out(words, invocation.command, pasted, refusals), invocation, refusals);
+  const Arguments notes = adopt_jvm_flags(pasted, invocation.choices, refusals);
+  if (!pasted.extremem_flags.empty()) {
+    refusals.attempt([&] { adopt_extremem_flags(pasted.extremem_flags, invocation, refusals); });
   }
-
-  const cxxopts::ParseResult parsed =
-      table_parser().parse(static_cast<int>(rest.size()), rest.data());
-  for (const std::string& word : parsed.unmatched()) {
-    if (word.starts_with('-')) refuse_option(word, invocation.command);
-    invocation.operands.push_back(word);
-  }
-  for (const cxxopts::KeyValue& argument : parsed.arguments()) {
-    if (argument.key() == "help") {
-      invocation.wants_help = true;
-    } else {
-      invocation.choices.set(option_named(argument.key()),
-                             {argument.value(), Source::CommandLine, "--" + argument.key()});
-    }
-  }
-  if (!jvm_flags.empty()) adopt_jvm_flags(jvm_flags, invocation);
-  if (!extremem_flags.empty()) adopt_extremem_flags(extremem_flags, invocation);
-  refuse_misplaced_options(invocation);
+  for (const std::string& file : pasted.files)
+    refusals.attempt([&] { protect_input(file, "the file of flags", invocation.choices); });
+  refuse_misplaced_options(invocation, refusals);
+  refusals.throw_if_any();
+  std::ranges::for_each(notes, warn);
   return invocation;
 }
 

@@ -35,7 +35,8 @@ constexpr const char* kConventions =
     "overrides the scenario, which overrides the "
     "preset. Sizes are binary: `512m`, `1.5g`, `1GiB`. Times are `500us`, `10ms`, `20s`, `5m`, "
     "`1h`. "
-    "`-Xmx`, `-XX:Shenandoah...` and Extremem's `-dName=value` flags can be pasted.";
+    "A JVM's flags, a quoted `java` line, an `@argfile` and Extremem's `-dName=value` flags can "
+    "be pasted.";
 
 struct Section {
   std::string title;

@@ -33,7 +33,14 @@ bool idle_in_scenario_alone(const WhyIdle& why_idle, Choices choices) {
 
 void refuse_if_idle(std::span<const Config> arms, const Config& chooser, const Choice& choice,
                     const WhyIdle& why_idle) {
-  const auto has_effect = [&](const Config& arm) { return why_idle(arm).empty(); };
+  const auto has_effect = [&](const Config& arm) {
+    // One flag may choose several options.
+    return why_idle(arm).empty() ||
+           std::ranges::any_of(arm.choices().options, [&](const auto& entry) {
+             return entry.second.back().origin == choice.origin &&
+                    arm.idleness(*entry.first).empty();
+           });
+  };
   if (choice.source == Source::Implied || std::ranges::any_of(arms, has_effect)) return;
   const std::string complaint =
       fmt::format("{} has no effect {}", choice.origin, why_idle(chooser));

@@ -21,12 +21,13 @@ Options experiment_options() {
   return in_group(
       "Experiments",
       {
-          bound(&Settings::vary, {.name = "vary",
-                                  .placeholder = "NAME=A,B",
-                                  .help = "An arm for each value of an option, or of a parameter "
-                                          "of the workload or a policy; the first is the baseline. "
-                                          "Several make a grid; X:Y=1:2,3:4 varies two in step.",
-                                  .commands = {Compare, Search}}),
+          bound(&Settings::vary,
+                {.name = "vary",
+                 .placeholder = "NAME=A,B",
+                 .help = "An arm for each value of an option, a JVM flag, or a parameter "
+                         "of the workload or a policy; the first is the baseline. "
+                         "Several make a grid; X:Y=1:2,3:4 varies two in step.",
+                 .commands = {Compare, Search}}),
           bound(&Settings::runs,
                 {.name = "runs",
                  .placeholder = "N",

@@ -3,31 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
+#include "harness/support/edit_distance.hpp"
 #include "harness/support/strings.hpp"
 
 namespace evaclab {
 namespace {
-
-/// Swapping two neighbours counts as one slip.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  std::vector<std::size_t> above = row;
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    const std::vector<std::size_t> two_above = std::exchange(above, row);
-    row[0] = i + 1;
-    for (std::size_t j = 0; j < to.size(); ++j) {
-      row[j + 1] = std::min({above[j] + (from[i] == to[j] ? 0 : 1), above[j + 1] + 1, row[j] + 1});
-      if (i > 0 && j > 0 && from[i] == to[j - 1] && from[i - 1] == to[j]) {
-        row[j + 1] = std::min(row[j + 1], two_above[j - 1] + 1);
-      }
-    }
-  }
-  return row.back();
-}
 
 std::string letters_of(std::string_view name) {
   return lower_case(name.substr(std::min(name.find_first_not_of('-'), name.size())));

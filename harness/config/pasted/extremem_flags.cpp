@@ -89,10 +89,10 @@ std::string parameter_name(const Flag& flag) {
 /// By flag; as in Extremem, the last one counts.
 using Typed = std::map<std::string_view, Choice>;
 
-Typed parse(const std::vector<std::string>& words) {
+Typed parse(const Arguments& words, Refusals& refusals) {
   Typed typed;
   for (const std::string& word : words) {
-    blaming(word, [&] {
+    const auto read = [&] {
       const auto assignment = split_assignment(word.substr(2));
       const auto flag = std::ranges::find(kFlags, lower_case(assignment.first),
                                           [](const Flag& each) { return lower_case(each.name); });
@@ -100,7 +100,8 @@ Typed parse(const std::vector<std::string>& words) {
         throw UsageError(unknown_name("Extremem flag", assignment.first, names_in(kFlags)));
       }
       typed[flag->name] = {assignment.second, Source::CommandLine, word};
-    });
+    };
+    refusals.attempt([&] { blaming(word, read); });
   }
   return typed;
 }
@@ -173,9 +174,9 @@ void search_for_rate(Invocation& invocation) {
 }  // namespace
 }  // namespace extremem_flags
 
-void adopt_extremem_flags(const std::vector<std::string>& flags, Invocation& invocation) {
+void adopt_extremem_flags(const Arguments& flags, Invocation& invocation, Refusals& refusals) {
   using namespace extremem_flags;
-  const Typed typed = parse(flags);
+  const Typed typed = parse(flags, refusals);
   Choices& choices = invocation.choices;
   select_workload(flags.front(), choices);
   bool has_goals = false;

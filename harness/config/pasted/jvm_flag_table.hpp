@@ -74,8 +74,6 @@ inline constexpr auto kTranslations = std::to_array<Translation>({
      "fault=alloc-roots=0.049 fault=alloc-mark=0.049 fault=alloc-evacuation=0.049 "
      "fault=alloc-update-refs=0.049"},
     {"ShenandoahAllocFailureALot", "off"},
-    {"UseTLAB", "on"},
-    {"UseG1GC", "off"},
     {"ShenandoahGenerationalAdaptiveTenuring", "on"},
     {"ShenandoahGenerationalTenuringCohortPopulationThreshold", "4096"},
     {"ShenandoahGenerationalHumongousReserve", "0"},
@@ -90,31 +88,35 @@ inline constexpr auto kTranslations = std::to_array<Translation>({
     {"ShenandoahPacingMaxDelay", "10"},
 });
 
-/// Flags that change nothing here, whatever their value. Names are shell patterns.
-struct Bystanders {
-  std::string_view flags;
-  std::string_view reason;
-};
+// The rest are shell patterns, with spaces between them.
 
-inline constexpr auto kBystanders = std::to_array<Bystanders>({
-    {"UseShenandoahGC", "it is the only collector, and generational unless told otherwise"},
-    {"Unlock* IgnoreUnrecognizedVMOptions", "no option is locked or ignored"},
-    {"InitialHeapSize MinHeapSize AlwaysPreTouch UseTransparentHugePages UseLargePages "
-     "ShenandoahUncommit*",
-     "the whole heap is always committed and pre-touched, in huge pages where there are any"},
-    {"DisableExplicitGC ExplicitGCInvokesConcurrent ShenandoahImplicitGCInvokesConcurrent",
-     "no workload asks for a collection"},
-    {"UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders",
-     "references always have 32 bits, and headers 8 bytes"},
-    {"InitialTenuringThreshold", "it counts only with -XX:-ShenandoahGenerationalAdaptiveTenuring"},
-    {"ShenandoahVerifyLevel", "--verify always checks everything"},
-    {"Print* -Xlog*", "the log is written by --gc-log FILE"},
-    {"ShenandoahRegionSampling*", "regions are sampled by --region-log FILE"},
-    {"HeapDump* ExitOnOutOfMemoryError CrashOnOutOfMemoryError",
-     "running out of memory always ends the run with its result"},
-    {"Tiered* DoEscapeAnalysis *CodeCacheSize *MetaspaceSize UsePerfData PerfDisableSharedMem "
-     "UseBiasedLocking NativeMemoryTracking ThreadStackSize -Xshare* -Xbatch",
-     "there is no Java runtime"},
-});
+inline constexpr std::string_view kOtherCollectors =
+    "UseG1GC UseZGC UseParallelGC UseParallelOldGC UseSerialGC UseConcMarkSweepGC UseParNewGC "
+    "AggressiveHeap -Xgcpolicy:* -Xincgc -Xconcgc";
+
+/// Shenandoah's flags that change nothing here, whatever their value.
+inline constexpr std::string_view kBystanders =
+    "UseShenandoahGC ShenandoahUncommit ShenandoahUncommitDelay ShenandoahVerifyLevel "
+    "ShenandoahImplicitGCInvokesConcurrent ShenandoahRegionSampling ShenandoahRegionSamplingRate "
+    "ShenandoahAlwaysClearSoftRefs ShenandoahUnloadClassesFrequency ShenandoahNMethodBarrier "
+    "ShenandoahLoopOptsAfterExpansion";
+
+/// Shenandoah's other flags in JDK 17 to 25, without the prefix. They would change a run.
+inline constexpr std::string_view kUnmodelled =
+    "AdaptiveDecayFactor AdaptiveInitialConfidence AdaptiveInitialSpikeThreshold "
+    "AdaptiveSampleFrequencyHz AdaptiveSampleSizeSeconds AllocationThreshold CASBarrier "
+    "CardBarrier CloneBarrier CoalesceChance ControlIntervalAdjustPeriod ControlIntervalMax "
+    "ControlIntervalMin CriticalFreeThreshold DoNotIgnoreGrowthAfterYoungCycles ElasticTLAB "
+    "ExpediteMixedThreshold ExpeditePromotionsThreshold GuaranteedOldGCInterval HumongousMoves "
+    "HumongousThreshold IUBarrier IgnoreOldGrowthBelowPercentage LoadRefBarrier MarkLoopStride "
+    "MarkScanPrefetch MaxRegionSize MaxSATBBufferFlushes MinOldGenGrowthPercent MinRegionSize "
+    "MinimumOldTimeMs NoProgressThreshold OldEvacRatioPercent PacingCycleSlack PacingIdleSlack "
+    "PacingSurcharge ParallelRegionStride SATBBarrier SATBBufferSize SelfFixing "
+    "StackWatermarkBarrier SuspendibleWorkers TargetNumRegions";
+
+/// Of the flags that are passed over, those that somebody may expect to matter.
+inline constexpr std::string_view kNamedFirst =
+    "*HeapSize *RAM* *New* *Tenur* *TLAB* Shenandoah* UseCompressedOops UseCompactObjectHeaders "
+    "ObjectAlignmentInBytes MaxGCPauseMillis SurvivorRatio";
 
 }  // namespace evaclab::jvm

@@ -1,189 +1,142 @@
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
 #include "harness/config/pasted/jvm_flag_table.hpp"
+#include "harness/config/pasted/jvm_translation.hpp"
 #include "harness/config/pasted/pasted.hpp"
-#include "harness/support/errors.hpp"
-#include "harness/support/strings.hpp"
 
 namespace evaclab {
-namespace jvm {
 namespace {
 
-struct Flag {
-  std::string typed;
-  std::string name;
-  std::string value;
-};
+using jvm::Unused;
 
-Flag parse(const std::string& word) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kShortForms{
-      {{"-Xmx", "MaxHeapSize"},
-       {"-Xms", "InitialHeapSize"},
-       {"-Xmn", "NewSize"},
-       {"-Xss", "ThreadStackSize"}}};
-  for (const auto& [prefix, name] : kShortForms) {
-    if (word.starts_with(prefix)) return {word, std::string(name), word.substr(prefix.size())};
-  }
-  if (word.starts_with("-XX:+")) return {word, word.substr(5), "on"};
-  if (word.starts_with("-XX:-")) return {word, word.substr(5), "off"};
-  if (!word.starts_with("-XX:")) return {word, word, ""};
-  if (word.find('=') == std::string::npos) {
-    throw UsageError(fmt::format("{}: write -XX:+NAME, -XX:-NAME or -XX:NAME=VALUE", word));
-  }
-  auto [name, value] = split_assignment(word.substr(4));
-  return {word, std::move(name), std::move(value)};
+/// An option that sets none of the VM's flags is its own name.
+JvmFlag flag_in(const std::string& typed) {
+  const std::string word = matches_any(typed, "-m[sx][0-9]*") ? "-X" + typed.substr(1) : typed;
+  JvmFlag flag = parse_jvm_flag(word).value_or(JvmFlag{word, word, ""});
+  // It sets both of young's bounds, of which the upper one decides.
+  if (word.starts_with("-Xmn")) flag.name = "MaxNewSize";
+  return flag;
 }
 
-Value value_of(const Flag& flag, const Domain& domain) {
-  try {
-    return domain.parse(flag.value);
-  } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}", flag.typed, error.what()));
-  }
+JvmFlag varied_flag(const std::string& name, const std::string& value) {
+  JvmFlag flag =
+      flag_in(matches_any(name, "Xm[xsn] Xss") ? "-" + name + value : spell_jvm_flag(name, value));
+  flag.typed = fmt::format("--vary {}={}", name, value);
+  return flag;
 }
 
-void report_unused(const Flag& flag, std::string_view reason) {
-  warn(fmt::format("{} changes nothing: {}", flag.typed, reason));
-}
-
-[[noreturn]] void refuse(const Flag& flag) {
-  std::vector<std::string> known;
-  known.reserve(kCounterparts.size() + kTranslations.size());
-  for (const Counterpart& counterpart : kCounterparts) known.emplace_back(counterpart.flag);
-  for (const Translation& translation : kTranslations) known.emplace_back(translation.flag);
-  throw UsageError(
-      fmt::format("{} has no counterpart: {}", flag.typed, unknown_name("flag", flag.name, known)));
-}
-
-class Adoption {
- public:
-  Adoption(const std::vector<std::string>& words, Choices& choices)
-      : long_options_(choices), choices_(choices) {
-    for (const std::string& word : words) flags_.push_back(parse(word));
-  }
-
-  void adopt_all() {
-    // Sizes of young are relative to the heap, wherever that is given.
-    std::ranges::stable_partition(flags_, [](const Flag& flag) {
-      return flag.name == "MaxHeapSize" || flag.name == "ShenandoahGCMode";
-    });
-    for (const Flag& flag : flags_) {
-      if (!adopt_dependent(flag) && !adopt_counterpart(flag) && !adopt_translation(flag) &&
-          !excuse(flag)) {
-        refuse(flag);
-      }
-    }
-  }
-
- private:
-  /// As in the JVM, the last one counts.
-  const Flag* find(std::string_view name) const {
-    const auto found = std::ranges::find(flags_.rbegin(), flags_.rend(), name, &Flag::name);
-    return found == flags_.rend() ? nullptr : &*found;
-  }
-
-  void set(const Flag& flag, const std::string& option, const std::string& text) {
-    if (long_options_.has(option_named(option)) && !option_named(option)->repeats) {
-      report_unused(flag, fmt::format("--{} is given too", option));
+std::vector<JvmFlag> flags_in(const Arguments& options, Refusals& refusals) {
+  std::vector<JvmFlag> flags;
+  for (auto word = options.begin(); word != options.end(); ++word) {
+    if (matches_any(*word, "-[Xx][Xx]*") && !parse_jvm_flag(*word)) {
+      refusals.add(*word + ": write -XX:+NAME, -XX:-NAME or -XX:NAME=VALUE");
     } else {
-      choices_.set(option_named(option), {.text = text, .origin = flag.typed});
+      flags.push_back(flag_in(*word));
     }
+    if (takes_next_word(*word)) ++word;
   }
+  return flags;
+}
 
-  /// Flags whose meaning takes some arithmetic, or depends on another.
-  bool adopt_dependent(const Flag& flag) {
-    const Flag* adaptive = find("ShenandoahGenerationalAdaptiveTenuring");
-    const bool fixed_age = adaptive != nullptr && adaptive->value == "off";
-    if (flag.name == "NewRatio") {
-      const auto ratio = std::get<std::uint64_t>(value_of(flag, Domain::count(1, 99)));
-      set(flag, "young", spell(100 / static_cast<double>(ratio + 1)));
-    } else if (flag.name == "NewSize" || flag.name == "MaxNewSize") {
-      adopt_young_size(flag);
-    } else if (fixed_age && (&flag == adaptive || flag.name == "InitialTenuringThreshold")) {
-      const Flag* age = find("InitialTenuringThreshold");
-      for (const char* option : {"min-tenuring-age", "max-tenuring-age"}) {
-        set(age != nullptr ? *age : flag, option, age != nullptr ? age->value : "7");
-      }
-    } else if (flag.name == outranked_waste_flag()) {
-      report_unused(flag, "the other waste flag is the one for this mode");
-    } else {
-      return false;
-    }
-    return true;
-  }
+/// The value of a property or an agent may be a secret.
+std::string in_short(const JvmFlag& flag) {
+  constexpr std::size_t kLongest = 48;
+  const std::string text =
+      flag.typed.starts_with("-X") ? flag.typed : flag.typed.substr(0, flag.typed.find('='));
+  return text.size() > kLongest ? text.substr(0, kLongest - 3) + "..." : text;
+}
 
-  void adopt_young_size(const Flag& flag) {
-    if (!choices_.has(&Settings::heap)) {
-      throw UsageError(fmt::format("{} needs -Xmx; or give --young PERCENT", flag.typed));
-    }
-    const Bytes heap = choices_.chosen().heap;
-    const Bytes young = std::get<Bytes>(value_of(flag, Domain::size(Bytes(1), heap)));
-    set(flag, "young", spell(100 * (young / heap)));
-    choices_.set(option_named("generation-sizing"), {"fixed", Source::Implied, flag.typed});
-  }
+std::string list_of(std::vector<JvmFlag> flags) {
+  constexpr std::size_t kMostNamed = 5;
+  std::ranges::stable_partition(
+      flags, [](const JvmFlag& flag) { return matches_any(flag.name, jvm::kNamedFirst); });
+  Arguments named;
+  for (std::size_t i = 0; i < std::min(flags.size(), kMostNamed); ++i)
+    named.push_back(in_short(flags[i]));
+  const std::size_t others = flags.size() - named.size();
+  return joined(named, " ") + (others > 0 ? fmt::format(" and {} more", others) : "");
+}
 
-  /// Given both, generational mode uses its own and single mode the plain one.
-  std::string_view outranked_waste_flag() const {
-    constexpr std::string_view kPlain = "ShenandoahEvacWaste";
-    constexpr std::string_view kGenerational = "ShenandoahGenerationalEvacWaste";
-    if (find(kPlain) == nullptr || find(kGenerational) == nullptr) return "none";
-    return choices_.chosen().mode == Mode::Single ? kGenerational : kPlain;
-  }
-
-  bool adopt_counterpart(const Flag& flag) {
-    const auto* found = std::ranges::find(kCounterparts, flag.name, &Counterpart::flag);
-    if (found == kCounterparts.end()) return false;
-    set(flag, std::string(found->option), flag.value + std::string(found->unit));
-    return true;
-  }
-
-  bool adopt_translation(const Flag& flag) {
-    std::vector<std::string> values;
-    for (const Translation& translation : kTranslations) {
-      if (translation.flag != flag.name) continue;
-      values.emplace_back(translation.value);
-      if (translation.value != flag.value) continue;
-      if (translation.options.empty()) {
-        report_unused(flag, "that is how evaclab always works");
-        return true;
-      }
-      for (const std::string& assignment : split(translation.options, ' ')) {
-        const auto [option, text] = split_assignment(assignment);
-        set(flag, option, text);
-      }
-      return true;
-    }
-    if (values.empty()) return false;
-    throw UsageError(fmt::format("{} has no counterpart: here {} can only be {}", flag.typed,
-                                 flag.name, joined(values, " or ")));
-  }
-
-  static bool excuse(const Flag& flag) {
-    for (const Bystanders& bystanders : kBystanders) {
-      for (const std::string& pattern : split(bystanders.flags, ' ')) {
-        if (fnmatch(pattern.c_str(), flag.name.c_str(), 0) != 0) continue;
-        report_unused(flag, bystanders.reason);
-        return true;
-      }
-    }
-    return false;
-  }
-
-  std::vector<Flag> flags_;
-  const Choices long_options_;
-  Choices& choices_;
-};
+std::string about_program(const Arguments& program) {
+  const std::string& name = program[matches_any(program[0], "-jar -m --module") ? 1 : 0];
+  const auto late =
+      std::ranges::find_if(program, [](auto& word) { return word.starts_with("-X"); });
+  return fmt::format("{} is not run", name) +
+         (late != program.end() ? fmt::format(", and {} after it is its argument", *late) : "");
+}
 
 }  // namespace
-}  // namespace jvm
 
-void adopt_jvm_flags(const std::vector<std::string>& flags, Invocation& invocation) {
-  jvm::Adoption(flags, invocation.choices).adopt_all();
+Arguments adopt_jvm_flags(const PastedWords& pasted, Choices& choices, Refusals& refusals) {
+  Arguments notes;
+  std::vector<JvmFlag> passed_over;
+  for (const auto& [flag, why, winner] :
+       jvm::translate(flags_in(pasted.java_options, refusals), choices, refusals)) {
+    if (why == Unused::Why::LongOption) {
+      notes.push_back(fmt::format("{} changes nothing: {} is given too", flag.typed, winner));
+    } else {
+      passed_over.push_back(flag);
+    }
+  }
+  Arguments clauses;
+  if (!passed_over.empty()) clauses.push_back("passed over " + list_of(passed_over));
+  if (!pasted.program.empty()) clauses.push_back(about_program(pasted.program));
+  if (std::ranges::count(passed_over, "UseShenandoahGC", &JvmFlag::name) > 0 &&
+      !choices.has(&Settings::mode)) {
+    clauses.emplace_back("unlike a JVM's, the default mode is generational");
+  }
+  if (!clauses.empty()) notes.push_back(joined(clauses, "; "));
+  return notes;
+}
+
+bool is_pasted_jvm_flag(const Choice& choice) { return choice.origin.starts_with("-X"); }
+
+bool names_jvm_flag(const std::string& name) {
+  return matches_any(name, "[A-Z]*") && find_option(lower_case(name)) == nullptr;
+}
+
+std::string option_behind(const std::string& name) {
+  const Arguments options = jvm::options_of(varied_flag(name, "").name);
+  return options.empty() ? name : options.front();
+}
+
+void drop_jvm_flag(const std::string& name, Choices& choices) {
+  const std::string flag = varied_flag(name, "").name;
+  const Arguments own = jvm::options_of(flag);
+  for (auto& [option, list] : choices.options) {
+    const bool is_replaced = !option->repeats && std::ranges::count(own, option->name) > 0;
+    std::erase_if(list, [&](const Choice& choice) {
+      if (!is_pasted_jvm_flag(choice)) return is_replaced && choice.source != Source::CommandLine;
+      return is_replaced || flag_in(choice.origin).name == flag;
+    });
+  }
+  std::erase_if(choices.options, [](const auto& entry) { return entry.second.empty(); });
+}
+
+void vary_jvm_flags(const Named<std::string>& values, Choices& choices) {
+  Refusals refusals;
+  std::vector<JvmFlag> flags;
+  for (const auto& [name, value] : values.entries) {
+    flags.push_back(varied_flag(name, value));
+    // Of pasted flags, only the size that they came to is still known.
+    if (matches_any(name, "M??RAMPercentage") && choices.has(&Settings::heap)) {
+      const Choice& heap = choices.last(&Settings::heap);
+      if (is_pasted_jvm_flag(heap) && flag_in(heap.origin).name != name) {
+        refusals.add(
+            fmt::format("--vary {}: {} sizes the heap too; vary heap instead", name, heap.origin));
+      }
+    }
+    drop_jvm_flag(name, choices);
+  }
+  for (const auto& [flag, why, winner] : jvm::translate(flags, choices, refusals)) {
+    if (why == Unused::Why::AlwaysSo) continue;
+    refusals.add(flag.typed + (winner.empty()
+                                   ? " has no counterpart here, so the arms would not differ"
+                                   : fmt::format(" would have no effect: {} decides", winner)));
+  }
+  refusals.throw_if_any();
 }
 
 }  // namespace evaclab

@@ -1,20 +1,35 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "harness/config/invocation.hpp"
+#include "harness/config/pasted/pasted_words.hpp"
+#include "harness/model/named.hpp"
 
-// Flags pasted from other programs become ordinary choices. Each function gets its flags whole, in
-// order, and is called only if there are any, after the long options have been taken in. A flag
-// that changes nothing is accepted with `warn`; one without a counterpart is a `UsageError`.
+// Flags pasted from other programs become ordinary choices, after the long options, which win.
 
 namespace evaclab {
 
-/// Every word that starts with -X.
-void adopt_jvm_flags(const std::vector<std::string>& flags, Invocation& invocation);
+/// Returns the notes that say what was passed over.
+Arguments adopt_jvm_flags(const PastedWords& pasted, Choices& choices, Refusals& refusals);
 
-/// Every word that starts with -d.
-void adopt_extremem_flags(const std::vector<std::string>& flags, Invocation& invocation);
+/// There must be some.
+void adopt_extremem_flags(const Arguments& flags, Invocation& invocation, Refusals& refusals);
+
+bool is_pasted_jvm_flag(const Choice& choice);
+
+// In `--vary`, a JVM flag goes by its name: ShenandoahEvacWaste, ShenandoahPacing or Xmx.
+
+/// Goes by the look of the name alone.
+bool names_jvm_flag(const std::string& name);
+
+/// The option that a flag sets. Any other name comes back as it is.
+std::string option_behind(const std::string& name);
+
+/// Forgets the choices that varying the flag replaces.
+void drop_jvm_flag(const std::string& name, Choices& choices);
+
+/// Gives one arm its values. Throws `UsageError`, also for a flag that would change nothing.
+void vary_jvm_flags(const Named<std::string>& values, Choices& choices);
 
 }  // namespace evaclab

@@ -19,11 +19,7 @@ bool needs_a_verdict(const Option& option) {
 
 /// A scenario or a pasted flag may choose what is varied or idle, but a command line may not.
 void drop_what_has_no_effect(Choices& common, const std::vector<Arm>& arms) {
-  for (const auto& [name, value] : arms.front().values.entries) {
-    const Varied varied = varied_by(name, common);
-    (common.*varied.parameters).erase(varied.parameter);
-    if (varied.option != nullptr && !varied.option->repeats) common.options.erase(*varied.option);
-  }
+  for (const auto& [name, value] : arms.front().values.entries) drop_varied(name, common);
   std::erase_if(common.options, [&](const auto& entry) {
     return needs_a_verdict(*entry.first) || std::ranges::none_of(arms, [&](const Arm& arm) {
              return arm.config.idleness(*entry.first).empty();

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "harness/config/option.hpp"
+#include "harness/config/pasted/pasted.hpp"
 #include "harness/reports/text/text.hpp"
 #include "harness/statistics/summary.hpp"
 
@@ -157,7 +158,7 @@ std::vector<Metric> shown_metrics(const Comparison& comparison) {
 }  // namespace
 
 bool bears_on_evacuation(const std::string& varied) {
-  const Option* const option = find_option(varied);
+  const Option* const option = find_option(option_behind(varied));
   return option != nullptr && option->bears_on_evacuation;
 }
 

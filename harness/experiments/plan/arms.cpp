@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "harness/config/pasted/pasted.hpp"
 #include "harness/config/preflight.hpp"
 #include "harness/engines/engine.hpp"
 #include "harness/experiments/store/difference.hpp"
@@ -27,6 +28,35 @@ struct Axis {
   std::vector<ArmValues> steps;
 };
 
+/// What a name in `--vary` stands for: an option, a parameter of a workload or a policy, or a flag
+/// of the JVM.
+struct Varied {
+  const Option* option = nullptr;
+  ParameterChoices Choices::* parameters = &Choices::parameters;
+  std::string parameter;
+  bool is_jvm_flag = false;
+};
+
+/// "param.NAME" always means the workload's parameter, and "policy-param.NAME" a policy's.
+Varied varied_by(const std::string& name, const Choices& choices) {
+  if (const Option* const option = find_option(name)) return {option};
+  const std::string after_dot = name.substr(name.find('.') + 1);
+  if (name.starts_with("param.")) return {.parameter = after_dot};
+  if (name.starts_with("policy-param.")) return {nullptr, &Choices::policy_parameters, after_dot};
+
+  // Only an arm's configuration can tell whether its own workload has the parameter.
+  std::vector<std::string> known = names_in(all_options());
+  const Extensions& extensions = extensions_for(choices);
+  for (const WorkloadType& workload : extensions.workloads)
+    std::ranges::move(names_in(workload.parameters), std::back_inserter(known));
+  if (std::ranges::count(known, name) > 0) return {.parameter = name};
+  if (extensions.policies.has_parameter(name)) return {nullptr, &Choices::policy_parameters, name};
+  if (names_jvm_flag(name)) return {.is_jvm_flag = true};
+  for (const PolicyType& policy : extensions.policies.types())
+    std::ranges::move(names_in(policy.parameters), std::back_inserter(known));
+  throw UsageError("--vary: " + unknown_name("option or parameter", name, known));
+}
+
 const Choice* fixed_choice(const Varied& varied, const Choices& choices) {
   if (varied.option != nullptr)
     return choices.has(*varied.option) && !varied.option->repeats ? &choices.last(*varied.option)
@@ -44,7 +74,8 @@ std::string why_not_varied(const Varied& varied, const Choices& choices) {
       return "--" + varied.option->name + " does not shape a run";
   }
   const Choice* const fixed = fixed_choice(varied, choices);
-  if (fixed == nullptr || fixed->source != Source::CommandLine) return "";
+  if (fixed == nullptr || fixed->source != Source::CommandLine || is_pasted_jvm_flag(*fixed))
+    return "";
   return fmt::format("{} fixes the same setting, and would have no effect", fixed->origin);
 }
 
@@ -99,35 +130,28 @@ std::vector<ArmValues> grid_of(const Choices& choices) {
 
 Choices with_values(const Choices& common, const ArmValues& values) {
   Choices own = common;
+  ArmValues jvm_flags;
   for (const auto& [name, value] : values.entries) {
-    if (const Varied varied = varied_by(name, common); varied.option != nullptr) {
+    if (const Varied varied = varied_by(name, common); varied.is_jvm_flag) {
+      jvm_flags.add(name, value);
+    } else if (varied.option != nullptr) {
       own = own.with(*varied.option, value);
     } else {
       (own.*varied.parameters)
           .set(varied.parameter, {value, Source::CommandLine, varied.parameter});
     }
   }
+  vary_jvm_flags(jvm_flags, own);
   return own;
 }
 
 }  // namespace
 
-Varied varied_by(const std::string& name, const Choices& choices) {
-  if (const Option* const option = find_option(name)) return {option};
-  const std::string after_dot = name.substr(name.find('.') + 1);
-  if (name.starts_with("param.")) return {.parameter = after_dot};
-  if (name.starts_with("policy-param.")) return {nullptr, &Choices::policy_parameters, after_dot};
-
-  // Only an arm's configuration can tell whether its own workload has the parameter.
-  std::vector<std::string> known = names_in(all_options());
-  const Extensions& extensions = extensions_for(choices);
-  for (const WorkloadType& workload : extensions.workloads)
-    std::ranges::move(names_in(workload.parameters), std::back_inserter(known));
-  if (std::ranges::count(known, name) > 0) return {.parameter = name};
-  if (extensions.policies.has_parameter(name)) return {nullptr, &Choices::policy_parameters, name};
-  for (const PolicyType& policy : extensions.policies.types())
-    std::ranges::move(names_in(policy.parameters), std::back_inserter(known));
-  throw UsageError("--vary: " + unknown_name("option or parameter", name, known));
+void drop_varied(const std::string& name, Choices& choices) {
+  const Varied varied = varied_by(name, choices);
+  if (varied.is_jvm_flag) return drop_jvm_flag(name, choices);
+  (choices.*varied.parameters).erase(varied.parameter);
+  if (varied.option != nullptr && !varied.option->repeats) choices.options.erase(*varied.option);
 }
 
 std::vector<Arm> arms_of(const Choices& choices) {

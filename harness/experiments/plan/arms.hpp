@@ -9,14 +9,6 @@
 
 namespace evaclab {
 
-/// What a name in `--vary` stands for: an option, or else a parameter of a workload or a policy.
-struct Varied {
-  /// Null for a parameter.
-  const Option* option = nullptr;
-  ParameterChoices Choices::* parameters = &Choices::parameters;
-  std::string parameter;
-};
-
 /// One combination of the values that `--vary` lists.
 struct Arm {
   /// Unique, even among equal arms.
@@ -26,9 +18,8 @@ struct Arm {
   Config config;
 };
 
-/// "param.NAME" always means the workload's parameter, and "policy-param.NAME" a policy's. Throws
-/// `UsageError` for a name that nothing has.
-Varied varied_by(const std::string& name, const Choices& choices);
+/// Forgets what was chosen for the setting that a name in `--vary` stands for.
+void drop_varied(const std::string& name, Choices& choices);
 
 /// The baseline comes first, and is alone if nothing is varied. Checks all that can be checked
 /// before a run, and throws `UsageError`.

@@ -6,6 +6,7 @@
 #include <deque>
 #include <numeric>
 
+#include "harness/config/pasted/pasted.hpp"
 #include "harness/experiments/plan/warmup.hpp"
 #include "harness/experiments/store/difference.hpp"
 #include "harness/experiments/store/runner.hpp"
@@ -21,7 +22,7 @@ Search search_plan(const Heading& heading, const std::vector<Arm>& arms) {
   if (!config->find) throw UsageError("search needs --find rate or --find heap");
   Search plan{{{heading, {config->seed}}, *config->find, config->limits}};
   describe_arms(arms, plan);
-  if (std::ranges::count(plan.varied, name_of(plan.find)) > 0) {
+  if (std::ranges::count(plan.varied, name_of(plan.find), option_behind) > 0) {
     throw UsageError(fmt::format("--vary {0} contradicts --find {0}", name_of(plan.find)));
   }
   return plan;

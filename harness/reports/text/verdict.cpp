@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/config/pasted/pasted.hpp"
 #include "harness/reports/text/text.hpp"
 
 namespace evaclab {
@@ -122,7 +123,8 @@ std::string exercise_sentence(const Comparison& comparison) {
            "--heap, a higher --rate or a longer --duration.";
   }
   const bool none_refused = never_happened(comparison, metric::kPromotionFailures);
-  const bool about_promotion = std::ranges::count(comparison.varied, "promo-evac-waste") > 0;
+  const bool about_promotion =
+      std::ranges::count(comparison.varied, "promo-evac-waste", option_behind) > 0;
   if (!comparison.about_evacuation || !never_happened(comparison, metric::kEvacuationFailures) ||
       (about_promotion && !none_refused))
     return "";
