@@ -50,8 +50,10 @@ std::string in_short(const JvmFlag& flag) {
 
 std::string list_of(std::vector<JvmFlag> flags) {
   constexpr std::size_t kMostNamed = 5;
-  std::ranges::stable_partition(
-      flags, [](const JvmFlag& flag) { return matches_any(flag.name, jvm::kNamedFirst); });
+  const Arguments ranks = split(jvm::kNamedFirst, ' ');
+  std::ranges::stable_sort(flags, {}, [&](const JvmFlag& flag) {
+    return std::ranges::find_if(ranks, [&](auto& rank) { return matches_any(flag.name, rank); });
+  });
   Arguments named;
   for (std::size_t i = 0; i < std::min(flags.size(), kMostNamed); ++i)
     named.push_back(in_short(flags[i]));

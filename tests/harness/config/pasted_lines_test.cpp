@@ -54,7 +54,7 @@ Parsed parse(Arguments words, const std::string& command = "run") {
   return parsed;
 }
 
-std::string objection_to(const Arguments& words) {
+std::string refusal_of_words(const Arguments& words) {
   return refusal_of([&] { parse(words); });
 }
 
@@ -145,7 +145,7 @@ TEST(PastedFlags, AllThatIsRefusedIsListedAtOnce) {
                             "-dNumProduct=5",
                             "-dBuyTreshold=1",
                             "--threads"};
-  const std::string message = objection_to(faults);
+  const std::string message = refusal_of_words(faults);
   EXPECT_THAT(message, HasSubstr("10 arguments are refused"));
   for (const std::string& fault : faults) EXPECT_THAT(message, HasSubstr(fault));
 }
@@ -153,7 +153,8 @@ TEST(PastedFlags, AllThatIsRefusedIsListedAtOnce) {
 TEST(PastedFlags, AnotherCollectorIsRefused) {
   for (const char* flag : {"-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseSerialGC",
                            "-XX:+UseConcMarkSweepGC", "-XX:-UseShenandoahGC"}) {
-    EXPECT_THAT(objection_to({flag}), HasSubstr(std::string(flag) + " chooses another collector"));
+    EXPECT_THAT(refusal_of_words({flag}),
+                HasSubstr(std::string(flag) + " chooses another collector"));
   }
 }
 
@@ -164,7 +165,7 @@ TEST(PastedFlags, AMisspeltShenandoahFlagIsAnErrorWhereverTheSlipIs) {
              {"-XX:EvacWaste=2", "ShenandoahEvacWaste"},
              {"-XX:+UseShenandoaGC", "UseShenandoahGC"},
              {"-XX:ShenandoahUncommitDely=1", "ShenandoahUncommitDelay"}}) {
-    EXPECT_THAT(objection_to({"-XX:+IgnoreUnrecognizedVMOptions", flag}),
+    EXPECT_THAT(refusal_of_words({"-XX:+IgnoreUnrecognizedVMOptions", flag}),
                 HasSubstr("did you mean '" + meant + "'"));
   }
 }
@@ -181,15 +182,15 @@ TEST(PastedFlags, LeaveScenariosAndTheValuesOfOptionsAlone) {
   EXPECT_EQ(invocation.operands, Arguments{"evac-waste"});
   EXPECT_EQ(invocation.choices.last(&Settings::json).text, "@out -Xmx1g");
   EXPECT_EQ(parse({"@run.json"}, "report").invocation.operands, Arguments{"@run.json"});
-  EXPECT_EQ(objection_to({"--json", "-Dkey=value"}), "--json needs a value");
+  EXPECT_EQ(refusal_of_words({"--json", "-Dkey=value"}), "--json needs a value");
 }
 
 TEST(QuotedLines, AreToldFromFlagsWithSpaces) {
   expect_same({"-XX:OnOutOfMemoryError=kill -9 %p", "-Dname=it's mine", "-Xmx64m"}, "--heap 64m");
   expect_same({"-Dcolor=#fff -XX:OnError='kill -9 %p' \\\n  \"-Xmx64m\" "}, "--heap 64m");
   expect_same({" -Xmx64m"}, "--heap 64m");
-  EXPECT_THAT(objection_to({"-Xmx64m -Da='b"}), HasSubstr("unmatched '"));
-  EXPECT_THAT(objection_to({"-Xmx64m $MORE --simulate"}),
+  EXPECT_THAT(refusal_of_words({"-Xmx64m -Da='b"}), HasSubstr("unmatched '"));
+  EXPECT_THAT(refusal_of_words({"-Xmx64m $MORE --simulate"}),
               AllOf(HasSubstr("'$MORE' is not"), HasSubstr("'--simulate' is not")));
 }
 
@@ -222,15 +223,15 @@ TEST(Argfiles, AreReadAsPeopleSaveThem) {
 TEST(Argfiles, ThatCannotBeUsedAreNamed) {
   const testing::TempFolder folder;
   const std::string path = folder / "flags";
-  EXPECT_THAT(objection_to({"@" + path}), HasSubstr(path));
+  EXPECT_THAT(refusal_of_words({"@" + path}), HasSubstr(path));
   for (const auto& [text, complaint] : Cases{{"@" + path, "does not open"},
                                              {"-XX:VMOptionsFile=" + path, "does not open"},
                                              {std::string("\xFF\xFE-\0X\0", 6), "save it as UTF-8"},
                                              {"JAVA_OPTS=-Xmx1g", "is not an option of java"}}) {
-    EXPECT_THAT(objection_to({"@" + folder.write("flags", text)}),
+    EXPECT_THAT(refusal_of_words({"@" + folder.write("flags", text)}),
                 AllOf(HasSubstr(path), HasSubstr(complaint)));
   }
-  EXPECT_THAT(objection_to({"@" + folder.write("flags", "-Xmx1g"), "--json", path}),
+  EXPECT_THAT(refusal_of_words({"@" + folder.write("flags", "-Xmx1g"), "--json", path}),
               HasSubstr("would overwrite"));
 }
 
