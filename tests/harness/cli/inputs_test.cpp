@@ -89,7 +89,7 @@ TEST_F(Inputs, AKeyOfEndlessPartsIsRefused) {
 }
 
 TEST(Suggestions, AreMadeOnlyForASlip) {
-  for (const std::string word : {"-server", "--from-gc-log gc.log", "--workload database"}) {
+  for (const std::string word : {"-quickly", "--from-gc-log gc.log", "--workload database"}) {
     const Finished run = evaclab("run " + word);
     EXPECT_EQ(run.status, 2);
     EXPECT_THAT(run.err, Not(HasSubstr("did you mean")));
