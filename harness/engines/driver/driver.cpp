@@ -60,7 +60,8 @@ class Conductor {
       live_after_set_up_ = heap_.measure_live();
     });
     if (!stopping()) run_load();
-    if (conclusion_.outcome == Outcome::Ok && !refusal_) {
+    // A window that was only cut short leaves a workload that can be audited.
+    if (!stopping() || (conclusion_.outcome == Outcome::Ok && !refusal_)) {
       run_alone("audit", [this](Mutator& mutator) {
         std::uint64_t checksum = workload_->audit(mutator);
         for (const std::uint64_t part : checksums_) checksum = fold(checksum, part);
@@ -227,7 +228,7 @@ class Conductor {
       if (conclusion_.outcome == Outcome::Ok) conclusion_.outcome = Outcome::Interrupted;
       control_.enter(Stage::Stopping);
     }
-    if (control_.stage() == Stage::Measuring && loading_ && overtime_.has_begun()) {
+    if (overtime_.has_begun() && loading_ && control_.stage() == Stage::Measuring) {
       warn("--verify took most of the time, so the measured window is shorter than --duration");
       control_.enter(Stage::Stopping);
     }
