@@ -4,12 +4,9 @@ namespace evaclab {
 
 Options output_options() {
   using enum Command;
-  const auto file = [](auto field, std::string name, std::vector<Command> commands,
-                       std::string help) {
-    return bound(field, {.name = std::move(name),
-                         .placeholder = "FILE",
-                         .help = std::move(help),
-                         .commands = std::move(commands)});
+  const auto file = [](auto field, const char* name, const std::vector<Command>& commands,
+                       const char* help) {
+    return bound(field, {.name = name, .placeholder = "FILE", .help = help, .commands = commands});
   };
   const std::vector all = {Run, Compare, Search, Soak, Report};
   return in_group(

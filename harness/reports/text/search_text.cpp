@@ -75,6 +75,7 @@ std::string sought_text(Sought sought, std::optional<double> value) {
 
 void put_into_words(Search& search) {
   std::vector<std::string> sentences;
+  sentences.reserve(search.arms.size());
   for (std::size_t arm = 0; arm < search.arms.size(); ++arm) {
     sentences.push_back((search.varied.empty() ? "" : search.arms[arm].label + ": ") +
                         answer_sentence(search, search.answers[arm]));

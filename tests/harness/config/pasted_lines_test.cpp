@@ -206,15 +206,14 @@ TEST(Argfiles, AreReadAsPeopleSaveThem) {
   const testing::TempFolder folder;
   const std::string inner = folder.write("inner", "-XX:ConcGCThreads=3");
   const std::string settings = folder.write("settings", "ConcGCThreads=3\nMaxHeapSize=1g\n");
-  for (const std::string& text :
-       Arguments{"\xEF\xBB\xBF-Xmx64m\r\n-XX:ConcGCThreads=3\r\n",
-                 "# The heap's size\n-Xmx64m # was -Xmx1g\n\n\t-XX:ConcGCThreads=3\n#-XX:+UseG1GC",
-                 "\"-Xmx64m\" -XX:OnError='kill -9 %p' -Dtag=\"#1\" -XX:ConcGCThreads=\"3\"",
-                 "-cp \"a.jar:\\\n   b c.jar\"\n--add-opens a/b=c\n-Xmx64m -XX:ConcGCThreads=3 "
-                 "app.Main x",
-                 "java -Xmx64m \\\n  -XX:ConcGCThreads=3 \\\n  -jar app.jar\n",
-                 "-Xmx64m -XX:ConcGCThreads=1 -XX:VMOptionsFile=" + inner,
-                 "-Xmx64m -XX:Flags=" + settings}) {
+  for (const std::string& text : Arguments{
+           "\xEF\xBB\xBF-Xmx64m\r\n-XX:ConcGCThreads=3\r\n",
+           "# The heap's size\n-Xmx64m # was -Xmx1g\n\n\t-XX:ConcGCThreads=3\n#-XX:+UseG1GC",
+           "\"-Xmx64m\" -XX:OnError='kill -9 %p' -Dtag=\"#1\" -XX:ConcGCThreads=\"3\"",
+           "-cp \"a.jar:\\\n   b c.jar\"\n--add-opens a/b=c\n-Xmx64m -XX:ConcGCThreads=3 Main x",
+           "java -Xmx64m \\\n  -XX:ConcGCThreads=3 \\\n  -jar app.jar\n",
+           "-Xmx64m -XX:ConcGCThreads=1 -XX:VMOptionsFile=" + inner,
+           "-Xmx64m -XX:Flags=" + settings}) {
     SCOPED_TRACE(text);
     expect_same({"-Xmx2g", "@" + folder.write("my flags", text)}, "--heap 64m --gc-threads 3");
   }

@@ -4,6 +4,6 @@ if(NOT simulated IN_LIST EVACLAB_PLATFORMS)
 endif()
 
 evaclab_add_plugin(scripted plugin/scripted.cpp)
-evaclab_test(experiments_test USES evaclab_test_support evaclab_program)
+evaclab_test(experiments_test USES evaclab_test_support fmt::fmt evaclab_program)
 target_compile_definitions(experiments_test PRIVATE SCRIPTED_PLUGIN="$<TARGET_FILE:scripted>")
 add_dependencies(experiments_test scripted evaclab-sabotaged)

@@ -1,5 +1,6 @@
 // Failed outputs, hang-ups, poor hosts and odd text.
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -98,7 +99,7 @@ TEST_F(HangUp, IsIgnoredUnderNohup) {
 
 void expect_cause(const std::string& setting, const std::string& cause) {
   for (const std::string& command : kExperiments) {
-    const Finished finished = shell(setting + " evaclab " + command);
+    const Finished finished = shell(fmt::format("{} evaclab {}", setting, command));
     EXPECT_EQ(finished.status, 2) << command;
     EXPECT_THAT(finished.err, HasSubstr(cause));
     EXPECT_EQ(finished.out, "");

@@ -1,5 +1,7 @@
 // Which runs count in an experiment: those of its own plan and build, each once, and none lost.
 
+#include <fmt/core.h>
+
 #include <list>
 
 #include "tests/harness/experiments/support.hpp"
@@ -96,7 +98,7 @@ TEST_F(Provenance, RunsThatDifferAreNoDuplicates) {
 
   rebuild("p.sim.so");
   for (const char* seed : {"1", "3"}) {
-    expect(0, kCompare + "--json today.json --seed " + seed + kOwnPlugin);
+    expect(0, fmt::format("{}--json today.json --seed {}{}", kCompare, seed, kOwnPlugin));
     expect(2, "report yesterday.json today.json --fail-on-worse", "the build of the program");
   }
 }
@@ -142,9 +144,9 @@ TEST_F(Provenance, OfCommandsThatRaceForAFolderOneExperimentWins) {
     const std::string out = "out-" + std::to_string(round);
     std::list<Process> racers;
     for (const char* threads : {"1", "2", "3"}) {
-      racers.emplace_back(
-          "evaclab " + kCompare + "--runs 1 --threads " + threads + " --out " + out + kOwnPlugin,
-          folder_.path());
+      racers.emplace_back(fmt::format("evaclab {}--runs 1 --threads {} --out {}{}", kCompare,
+                                      threads, out, kOwnPlugin),
+                          folder_.path());
     }
     std::vector<int> statuses;
     for (Process& racer : racers) statuses.push_back(racer.wait().status);
