@@ -12,6 +12,10 @@ evaclab_layer(evaclab_harness FOLDERS ${folders}
 target_compile_definitions(evaclab_harness PRIVATE EVACLAB_VERSION="${PROJECT_VERSION}")
 # None of this is on a measured path, and more optimisation doubles the time to compile it.
 target_compile_options(evaclab_harness PRIVATE -O1)
+# A GC log can be gigabytes, though.
+set_source_files_properties(
+  ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/evaclab_harness.dir/Unity/unity_harness_engines_gc_log_cxx.cxx
+  PROPERTIES COMPILE_OPTIONS -O2)
 if(NOT EVACLAB_SANITIZER)
   target_link_libraries(evaclab_harness PUBLIC PkgConfig::jemalloc)
 endif()

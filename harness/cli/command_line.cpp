@@ -73,7 +73,8 @@ void adopt_own_words(const std::vector<const char*>& words, Invocation& invocati
   const cxxopts::ParseResult parsed =
       table_parser().parse(static_cast<int>(words.size()), words.data());
   for (const std::string& word : parsed.unmatched()) {
-    if (word.starts_with('-')) refusals.add(unknown_option(word, invocation.command));
+    if (word.starts_with('-') && word != "-")
+      refusals.add(unknown_option(word, invocation.command));
     invocation.operands.push_back(word);
   }
   for (const cxxopts::KeyValue& argument : parsed.arguments()) {

@@ -24,7 +24,8 @@ constexpr EnumMap<Command, Synopsis> kSynopses = {{{
     {"[SCENARIO] --find rate|heap --limit EXPR [options]",
      "The highest request rate, or smallest heap, at which the limits hold."},
     {"[SCENARIO...] --duration T [options]", "Randomised, verified runs, and a verdict for CI."},
-    {"RESULT... [options]", "Show saved results again, or merge those of one experiment."},
+    {"LOG...|RESULT... [options]",
+     "Read a JVM's GC log, show saved results, or merge an experiment's."},
     {"workloads|scenarios|presets|policies|metrics|options",
      "What exists, with meanings and defaults."},
 }}};

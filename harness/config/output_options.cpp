@@ -21,7 +21,7 @@ Options output_options() {
                "Write a page of charts, as one file that works offline."),
           file(&Settings::gc_log, "gc-log", {Run},
                "Write a GC log in the JDK's format, for GCViewer."),
-          file(&Settings::trace, "trace", {Run},
+          file(&Settings::trace, "trace", {Run, Report},
                "Write cycles, pauses, workers and stalls for Perfetto."),
           file(&Settings::hlog, "hlog", {Run},
                "Write request latency and pauses as an HdrHistogram log."),

@@ -14,6 +14,8 @@ namespace {
 constexpr std::uint64_t kMostThreads = 4096;
 constexpr unsigned kMostGcThreads = 256;
 constexpr Duration kLongestRun = std::chrono::days(365);
+const std::initializer_list<Command> kRunsAndReport = {
+    Command::Run, Command::Compare, Command::Search, Command::Soak, Command::Report};
 constexpr double kLowestRate = 1e-3;
 
 std::string default_workload(const Config& config) {
@@ -137,7 +139,9 @@ Options load_options() {
                 {.name = "duration",
                  .placeholder = "T",
                  .domain = Domain::time(std::chrono::milliseconds(1), kLongestRun),
-                 .help = "Length of the measured window; for soak, of all runs together.",
+                 .help = "Length of the measured window; for soak, of all runs together. A GC log "
+                         "is measured to its end by default.",
+                 .commands = kRunsAndReport,
                  .excludes = &Settings::ops},
                 {"10s", default_duration}),
           bound(&Settings::ops,
@@ -150,7 +154,9 @@ Options load_options() {
                 {.name = "warmup",
                  .placeholder = "T",
                  .domain = Domain::time({}, kLongestRun),
-                 .help = "Unmeasured load between set-up and the measured window."},
+                 .help = "Unmeasured load between set-up and the measured window. A GC log is "
+                         "measured from its start by default.",
+                 .commands = kRunsAndReport},
                 {"until the heap has settled, 1s to 20s; 1s with a schedule, a leak or --mode none",
                  default_warmup}),
           bound(&Settings::seed,
@@ -216,7 +222,8 @@ Options checking_options() {
                 {.name = "limit",
                  .placeholder = "EXPR",
                  .help = "Exit 1 unless a metric keeps within a bound, such as `pause.max<10ms` or "
-                         "`cycles.degenerated<=0`. Adds to a scenario's limits."}),
+                         "`cycles.degenerated<=0`. Adds to a scenario's limits.",
+                 .commands = kRunsAndReport}),
           bound(&Settings::watchdog,
                 {.name = "watchdog",
                  .placeholder = "T",

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/model/logged.hpp"
 #include "harness/statistics/histogram.hpp"
 #include "heap/api/heap.hpp"
 
@@ -66,6 +67,10 @@ class RunListener : public EventSink {
   /// Set-up is over, and left `live` reachable.
   virtual void on_load(Instant /*start*/, Bytes /*live*/) {}
   virtual void on_sample(const Sample& /*sample*/) {}
+  /// A run that is read from a GC log has these in place of phases, cycles and samples. A cycle is
+  /// heard late, so each says for itself whether it is measured.
+  virtual void on_logged_step(const LoggedStep& /*step*/) {}
+  virtual void on_logged_cycle(const LoggedCycle& /*cycle*/) {}
   /// The last call, whatever the outcome.
   virtual void on_result(const RunResult& /*result*/) {}
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/model/limit.hpp"
+#include "harness/model/log_findings.hpp"
 #include "harness/model/metrics.hpp"
 #include "harness/model/outcome.hpp"
 #include "harness/model/recorded_settings.hpp"
@@ -14,8 +15,8 @@
 
 namespace evaclab {
 
-enum class EngineKind { Native, Simulated };
-constexpr auto names_of(EngineKind /*tag*/) { return enum_names("native", "simulated"); }
+enum class EngineKind { Native, Simulated, Jvm };
+constexpr auto names_of(EngineKind /*tag*/) { return enum_names("native", "simulated", "jvm"); }
 
 struct LimitCheck {
   Limit limit;
@@ -59,7 +60,7 @@ struct Machine {
 };
 
 struct Cause {
-  FailureCause cause{};
+  CauseKind cause{};
   std::uint64_t cycles = 0;
   std::string option;
   std::string advice;
@@ -124,9 +125,13 @@ struct RunDetail {
   Curve mmu;
   std::map<Watched, Curve> series;
   std::optional<Timeline> timeline;
+  std::optional<LogFindings> log;
 };
 
 struct RunResult : RunBrief, RunDetail {
+  /// It was read from a log, and evaclab ran nothing.
+  bool is_log_alone() const { return log && !machine; }
+
   std::string version;
   /// A run can have any number of cycle records, so they stay in the file that it was read from.
   std::optional<std::string> cycles_file;

@@ -45,7 +45,7 @@ std::vector<Cause> explain_failures(const Config& config, const Measurements& ru
   std::vector<Cause> causes;
   for (const FailureCause cause : all_of<FailureCause>()) {
     if (run.measured.causes()[cause] == 0) continue;
-    causes.push_back({cause, run.measured.causes()[cause]});
+    causes.push_back({kind_of_cause(cause), run.measured.causes()[cause]});
     add_remedy(causes.back(), remedy_for(cause, diagnosis_of(cause, config, run)), config);
   }
   std::ranges::stable_sort(causes, std::greater(), &Cause::cycles);

@@ -1,21 +1,8 @@
 #include "harness/engines/measure/measurements.hpp"
 
+#include "harness/engines/measure/curves.hpp"
+
 namespace evaclab {
-namespace {
-
-/// Stops where fewer than ten samples lie beyond, and ends with the maximum.
-Curve percentile_curve(const Histogram& times) {
-  Curve curve;
-  for (const double percent : {0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 98.0, 99.0, 99.5, 99.8, 99.9,
-                               99.95, 99.98, 99.99, 99.995, 99.998, 99.999, 99.9999}) {
-    if (!percentile_is_meaningful(percent, static_cast<double>(times.count()))) break;
-    curve.emplace_back(percent, to_seconds(times.percentile(percent)));
-  }
-  if (times.count() > 0) curve.emplace_back(100, to_seconds(times.max()));
-  return curve;
-}
-
-}  // namespace
 
 void Measurements::on_load(Instant start, Bytes live_after_set_up) {
   load_start = start;
@@ -65,15 +52,6 @@ Duration Measurements::window_length() const {
   return window_end ? window_end->time - window_start->time : Duration();
 }
 
-Curve Measurements::utilisation_curve() {
-  Curve curve;
-  const auto shares = utilisation.shares();
-  for (std::size_t i = 0; i < shares.size() && Utilisation::kWindows[i] <= window_length(); ++i) {
-    curve.emplace_back(to_seconds(Utilisation::kWindows[i]), shares[i]);
-  }
-  return curve;
-}
-
 Metrics Measurements::metrics(const RequestLog::Totals& requests) {
   using namespace metric;
   const Reading last = window_end.value_or(latest);
@@ -99,10 +77,7 @@ Metrics Measurements::metrics(const RequestLog::Totals& requests) {
   if (ops > 0) all.set(kGcCpuPerOp, to_seconds(gc_cpu) / ops);
   all.set_percentiles(Sampled::Requests, latency);
   if (latency.count() > 0) all.set(kLatencyMax, latency.max());
-  for (const auto& [window, share] : utilisation_curve()) {
-    if (window == 0.01) all.set(kMmu10ms, share);
-    if (window == 0.1) all.set(kMmu100ms, share);
-  }
+  set_utilisation(all, utilisation_curve(utilisation, window_length()));
   all.set(kLive, live);
   all.set(kLargestFreeRun, largest_free_run);
   all.set(kNativeMemory, last.native_memory);
@@ -130,7 +105,7 @@ void Measurements::describe(RunResult& result, const RequestLog::Totals& request
   result.rare_paths = as_map(latest.counters.rare_paths);
   result.latency_percentiles = percentile_curve(latency);
   result.pause_percentiles = percentile_curve(measured.pauses());
-  result.mmu = utilisation_curve();
+  result.mmu = utilisation_curve(utilisation, window_length());
   result.series = {{Watched::Live, live_series.points()},
                    {Watched::Native, native_series.points()},
                    {Watched::Pause, pause_series.points()}};

@@ -36,8 +36,6 @@ struct Measurements final : RunListener {
   void describe(RunResult& result, const RequestLog::Totals& requests,
                 const std::vector<std::string>& operations);
   Metrics metrics(const RequestLog::Totals& requests);
-  /// Each window in seconds with its share, for those that fit in the run.
-  Curve utilisation_curve();
 
   std::optional<double> huge_pages;
   std::optional<Instant> load_start;

@@ -58,6 +58,7 @@ void Utilisation::examine(const Gaps& delays) {
 
   // Some worst window ends where a gap ends: any other can slide there and lose no less.
   for (std::size_t i = 0; i < kWindows.size(); ++i) {
+    if (most_lost_[i] == kWindows[i]) continue;
     auto oldest = disjoint.begin();
     Duration lost{};
     for (const Gap& gap : disjoint) {

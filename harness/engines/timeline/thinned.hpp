@@ -44,6 +44,12 @@ class Thinned {
     return entries_;
   }
 
+  std::vector<Event> events() {
+    std::vector<Event> events;
+    for (const Entry& entry : entries()) events.push_back(entry.event);
+    return events;
+  }
+
  private:
   void thin() {
     // Stretches only ever double, so each new one is made of whole earlier ones.

@@ -17,13 +17,6 @@ double budget_strain(const CycleRecord& record) {
 
 Bytes used_in(const HeapSnapshot& heap) { return heap.young.used + heap.old.used; }
 
-template <class Point>
-std::vector<Point> points_of(Thinned<Point>& series) {
-  std::vector<Point> points;
-  for (const auto& entry : series.entries()) points.push_back(entry.event);
-  return points;
-}
-
 }  // namespace
 
 TimelineRecorder::TimelineRecorder(Mode mode)
@@ -111,25 +104,25 @@ void TimelineRecorder::on_sample(const Sample& sample) {
 
 Timeline TimelineRecorder::timeline() {
   Timeline timeline = so_far_;
-  timeline.heap = points_of(peaks_);
-  std::ranges::copy(points_of(troughs_), std::back_inserter(timeline.heap));
+  timeline.heap = peaks_.events();
+  std::ranges::copy(troughs_.events(), std::back_inserter(timeline.heap));
   std::ranges::stable_sort(timeline.heap, {}, &OccupancyPoint::time);
   timeline.heap.erase(std::ranges::unique(timeline.heap, {}, &OccupancyPoint::time).begin(),
                       timeline.heap.end());
 
-  timeline.latency = points_of(latency_);
-  timeline.pauses = points_of(pauses_);
-  timeline.rescue_pauses = points_of(rescue_pauses_);
+  timeline.latency = latency_.events();
+  timeline.pauses = pauses_.events();
+  timeline.rescue_pauses = rescue_pauses_.events();
   timeline.thinned =
       peaks_.thinned() || latency_.thinned() || pauses_.thinned() || rescue_pauses_.thinned();
   for (auto& [kind, delays] : delays_) {
-    timeline.delays[kind] = points_of(delays);
+    timeline.delays[kind] = delays.events();
     timeline.thinned = timeline.thinned || delays.thinned();
   }
   timeline.cycle_count = cycles_.heard();
-  timeline.cycles = points_of(cycles_);
+  timeline.cycles = cycles_.events();
   timeline.failure_count = failures_.heard();
-  timeline.failures = points_of(failures_);
+  timeline.failures = failures_.events();
   film_.add_to(timeline);
   return timeline;
 }

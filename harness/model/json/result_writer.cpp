@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "harness/model/json/documents.hpp"
+#include "harness/model/json/log_mapping.hpp"
 #include "harness/model/json/run_mapping.hpp"
 #include "harness/support/files.hpp"
 
@@ -68,15 +69,8 @@ class ResultWriter final : public RunListener {
     longest = std::max(longest, event.end - event.start);
   }
 
-  void on_cycle(const CycleRecord& record) override {
-    if (spool_error_ != 0) return;
-    const std::string text = (size_.is_zero() ? "\n  " : ",\n  ") + to_text(cycle_json(record));
-    if (std::fwrite(text.data(), 1, text.size(), spool_.get()) == text.size()) {
-      size_ += Bytes(text.size());
-    } else {
-      spool_error_ = errno;
-    }
-  }
+  void on_cycle(const CycleRecord& record) override { spool(cycle_json(record)); }
+  void on_logged_cycle(const LoggedCycle& cycle) override { spool(logged_cycle_json(cycle)); }
 
   void on_result(const RunResult& result) override {
     WholeFile file(path_);
@@ -95,6 +89,16 @@ class ResultWriter final : public RunListener {
   }
 
  private:
+  void spool(const Json& cycle) {
+    if (spool_error_ != 0) return;
+    const std::string text = (size_.is_zero() ? "\n  " : ",\n  ") + to_text(cycle);
+    if (std::fwrite(text.data(), 1, text.size(), spool_.get()) == text.size()) {
+      size_ += Bytes(text.size());
+    } else {
+      spool_error_ = errno;
+    }
+  }
+
   Json cycle_json(const CycleRecord& record) {
     Json json = {{"id", record.id},
                  {"kind", record.kind},

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "harness/model/json/documents.hpp"
+#include "harness/model/json/log_mapping.hpp"
 
 void nlohmann::adl_serializer<evaclab::RecordedValue>::to_json(
     evaclab::Json& json, const evaclab::RecordedValue& value) {
@@ -24,7 +25,6 @@ namespace evaclab {
 EVACLAB_FIELDS(OccupancyPoint, time, young, old, young_capacity)
 EVACLAB_FIELDS(LatencyPoint, time, count, p50, max)
 EVACLAB_FIELDS(PausePoint, time, seconds, phase, cycle, safepoint, measured)
-EVACLAB_FIELDS(DelayPoint, time, seconds, kind, mutator, measured)
 EVACLAB_FIELDS(BudgetUse, budget, borrowed, copied, wasted, stranded, failed)
 EVACLAB_FIELDS(CyclePoint, id, time, measured, kind, promoted_in_place, promoted_so_far, budgets,
                threshold, census)
@@ -43,7 +43,7 @@ EVACLAB_FIELDS(Stages, set_up, warm_up, measured)
 EVACLAB_FIELDS(OperationLatency, count, p50, p99, p99_9, max)
 EVACLAB_FIELDS(RunDetail, engine, machine, collected, settling, checksum, event_hash, causes,
                stages, window_start, before_window, operations, workload_figures, rare_paths,
-               simulated_work, latency_percentiles, pause_percentiles, mmu, series, timeline)
+               simulated_work, latency_percentiles, pause_percentiles, mmu, series, timeline, log)
 
 RecordedValue recorded_value(Metric metric, double value) {
   const bool whole =
@@ -65,7 +65,10 @@ void put_fields(Json& json, const RecordedSettings& settings) {
 }
 
 void get_fields(const Json& json, RecordedSettings& settings) {
-  get_fields(json, static_cast<KeySettings&>(settings));
+  // A GC log has neither.
+  Json keys = {{"workload", ""}, {"seed", 0}};
+  keys.update(json);
+  get_fields(keys, static_cast<KeySettings&>(settings));
   get_field(json, "params", settings.params);
   get_field(json, "policy_params", settings.policy_params);
   Json options = json;

@@ -26,6 +26,7 @@ void get_fields(const Json& json, RecordedSettings& settings);
 void put_fields(Json& json, const RunResult& result);
 void get_fields(const Json& json, RunResult& result);
 
+EVACLAB_FIELDS(DelayPoint, time, seconds, kind, mutator, measured)
 EVACLAB_FIELDS(LimitCheck, limit, value, holds)
 EVACLAB_FIELDS(RunBrief, name, build, command, outcome, message, simulated, seconds, config,
                metrics, limits)

@@ -5,6 +5,7 @@
 #include "harness/model/run_result.hpp"
 #include "harness/reports/logs/log_file.hpp"
 #include "harness/reports/logs/logs.hpp"
+#include "harness/support/host.hpp"
 #include "harness/support/values.hpp"
 
 namespace evaclab {
@@ -37,6 +38,7 @@ class GcLog final : public RunListener {
     latest_ = origin;
     line(origin, kReadTag, "Using Shenandoah");
     line(origin, kDetailTag, context_.command);
+    line(origin, kDetailTag, fmt::format("Written by evaclab {}", program_version()));
     if (context_.simulated) line(origin, kDetailTag, "All times are simulated");
     file_.flush();
   }
@@ -96,6 +98,7 @@ class GcLog final : public RunListener {
                  fmt::format("Tenuring threshold {}, promoted {}",
                              record.tenuring_threshold->count(), format_bytes(record.promoted())));
     }
+    log_end(record);
   }
 
   void on_sample(const Sample& /*sample*/) override { file_.flush(); }
@@ -109,6 +112,19 @@ class GcLog final : public RunListener {
 
  private:
   bool generational() const { return context_.mode == Mode::Generational; }
+
+  /// Has what `report` needs to count cycles as the run did.
+  void log_end(const CycleRecord& record) {
+    detail(record, fmt::format("End of {} cycle{}{}{}; evacuated {}B, promoted {}B, allocated so "
+                               "far {}B{}; trigger {}",
+                               name_of(record.kind), record.degenerated ? ", degenerated" : "",
+                               record.abandoned ? ", abandoned" : "",
+                               record.limited_by_budget ? ", limited by budget" : "",
+                               record.evacuated().count(), record.promoted().count(),
+                               record.after.allocated.count(),
+                               record.live ? fmt::format(", live {}B", record.live->count()) : "",
+                               record.trigger.rule));
+  }
 
   void log_budget(const CycleRecord& record, Account account) {
     const Balance& budget = record.budgets[account];

@@ -34,16 +34,25 @@ class HistogramLog final : public RunListener {
     if (measuring() && is_pause(event.phase)) pauses_.record(event.end - event.start);
   }
 
+  void on_logged_step(const LoggedStep& step) override {
+    if (!step.measured || !is_pause(step.phase)) return;
+    pauses_.record(step.length);
+    reach(step.end);
+  }
+
   void on_sample(const Sample& sample) override {
     latency_.add(sample.latency);
-    if (!measuring()) return;
-    latest_ = std::max(latest_, sample.time);
-    if (latest_ - interval_start_ >= kHistogramInterval) close_interval();
+    if (measuring()) reach(sample.time);
   }
 
   void on_result(const RunResult& /*result*/) override { close_interval(); }
 
  private:
+  void reach(Instant time) {
+    latest_ = std::max(latest_, time);
+    if (latest_ - interval_start_ >= kHistogramInterval) close_interval();
+  }
+
   void close_interval() {
     write_row("", latency_);
     write_row("Tag=pause,", pauses_);

@@ -27,6 +27,10 @@ class LogFile {
   /// Throws `UsageError` in that case. Logs call it at samples: a system call between two phases
   /// would lengthen the cycle that they describe.
   void flush();
+  /// For a run without samples.
+  void flush_now_and_then() {
+    if (pending_.size() > 1U << 16U) flush();
+  }
 
  private:
   [[noreturn]] void fail(std::size_t written);

@@ -116,12 +116,43 @@ class TraceLog final : public RunListener {
     file_.flush();
   }
 
+  void on_logged_step(const LoggedStep& step) override {
+    const bool pause = is_pause(step.phase);
+    span(pause      ? Track::Pauses
+         : step.old ? Track::OldPhases
+                    : Track::Phases,
+         pause ? "pause" : "phase", name_of(step.phase), step.start, step.end,
+         fmt::format(R"("cycle":{},"measured":{})", fmt::underlying(step.cycle), step.measured));
+    if (step.heap) count_change(step.start, step.end, *step.heap);
+    steps_show_heap_ = steps_show_heap_ || step.heap;
+    file_.flush_now_and_then();
+  }
+
+  void on_logged_cycle(const LoggedCycle& cycle) override {
+    if (!cycle.trigger.empty())
+      on_trigger(cycle.id, cycle.start, {cycle.kind, cycle.trigger, cycle.reason});
+    std::string details =
+        fmt::format(R"("cycle":{},"degenerated":{})", fmt::underlying(cycle.id), cycle.degenerated);
+    if (cycle.evacuated) details += fmt::format(R"(,"evacuated":{})", cycle.evacuated->count());
+    if (cycle.promoted) details += fmt::format(R"(,"promoted":{})", cycle.promoted->count());
+    if (cycle.pacing) details += fmt::format(R"(,"pacing-us":{})", trace_time(*cycle.pacing));
+    if (cycle.failure) details += fmt::format(R"(,"cause":"{}")", name_of(cycle.failure->cause));
+    span(track_of(cycle.kind), "cycle", name_of(cycle.kind), cycle.start, cycle.end, details);
+    if (cycle.heap && !steps_show_heap_) count_change(cycle.start, cycle.end, *cycle.heap);
+    file_.flush_now_and_then();
+  }
+
   void on_result(const RunResult& /*result*/) override {
     file_.append("]\n");
     file_.flush();
   }
 
  private:
+  void count_change(Instant start, Instant end, const HeapChange& change) {
+    counter("heap used (MiB)", start, fmt::format(R"("used":{:.3f})", change.before / 1_MiB));
+    counter("heap used (MiB)", end, fmt::format(R"("used":{:.3f})", change.after / 1_MiB));
+  }
+
   Track numbered_track(Track first, std::string_view noun, std::uint64_t number) {
     const Track track = first + number;
     if (!named_.contains(track)) name_track(track, fmt::format("{} {}", noun, number));
@@ -163,6 +194,7 @@ class TraceLog final : public RunListener {
   LogFile file_;
   LogContext context_;
   std::set<Track> named_;
+  bool steps_show_heap_ = false;
 };
 
 }  // namespace

@@ -50,17 +50,21 @@ std::vector<RunEntry> runs_in(const Document& document) {
   const auto add_named = [&](const auto& runs) {
     for (const RunBrief& run : runs) entries.push_back({run.name.value_or(""), run});
   };
-  std::visit(
-      Overloaded{[&](const RunResult& run) { entries.push_back({run.config.workload, run}); },
-                 [&](const Search& search) { add_named(search.trials); },
-                 [&](const Soak& soak) { add_named(soak.cases); },
-                 [&](const Comparison& comparison) {
-                   for (std::size_t arm = 0; arm < comparison.arms.size(); ++arm) {
-                     for (const auto& [seed, run] : comparison.runs[arm])
-                       entries.push_back({comparison.arms[arm].label, run});
-                   }
-                 }},
-      document);
+  std::visit(Overloaded{[&](const RunResult& run) {
+                          const bool of_log = run.is_log_alone();
+                          entries.push_back(
+                              {of_log ? joined(run.log->extent.files, " ") : run.config.workload,
+                               run, !of_log});
+                        },
+                        [&](const Search& search) { add_named(search.trials); },
+                        [&](const Soak& soak) { add_named(soak.cases); },
+                        [&](const Comparison& comparison) {
+                          for (std::size_t arm = 0; arm < comparison.arms.size(); ++arm) {
+                            for (const auto& [seed, run] : comparison.runs[arm])
+                              entries.push_back({comparison.arms[arm].label, run});
+                          }
+                        }},
+             document);
   return entries;
 }
 
@@ -74,7 +78,7 @@ std::string csv_text(std::span<const Document> documents) {
   for (const Document& document : documents) {
     for (const RunEntry& entry : runs_in(document)) {
       const RunBrief& run = entry.run;
-      cells = {text_cell(entry.group), std::to_string(run.config.seed),
+      cells = {text_cell(entry.group), entry.has_seed ? std::to_string(run.config.seed) : "",
                std::string(name_of(run.outcome)), json_text(run.simulated)};
       for (const std::string& name : settings) cells.push_back(setting_cell(document, entry, name));
       for (const Metric metric : Metric::all()) {

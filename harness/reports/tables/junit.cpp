@@ -79,11 +79,11 @@ void add_suite(pugi::xml_node root, const Document& document) {
                  document);
   Suite suite(
       root, fmt::format("evaclab.{}{}", kind_of(document), scenario.empty() ? "" : "." + scenario));
-  for (const auto& [group, run] : runs_in(document)) {
+  for (const auto& [group, run, has_seed] : runs_in(document)) {
     const double seconds =
         run.seconds ? to_seconds(*run.seconds) : run.metrics[metric::kRunSeconds].value_or(0);
-    suite.mark(suite.add_case(run_title(group, run.config.seed), seconds), run.outcome,
-               name_of(run.outcome), failure_text(run));
+    suite.mark(suite.add_case(has_seed ? run_title(group, run.config.seed) : group, seconds),
+               run.outcome, name_of(run.outcome), failure_text(run));
   }
   if (const auto* const comparison = std::get_if<Comparison>(&document))
     add_gate(suite, *comparison);

@@ -12,9 +12,11 @@ namespace evaclab {
 
 /// A run of any kind of document, which it points into.
 struct RunEntry {
-  /// The arm's label, or the name of a soak's case.
+  /// The arm's label, the name of a soak's case, or a log's files.
   std::string group;
   const RunBrief& run;
+  /// A log has none.
+  bool has_seed = true;
 };
 
 std::vector<RunEntry> runs_in(const Document& document);

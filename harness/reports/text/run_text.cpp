@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "harness/reports/text/log_text.hpp"
 #include "harness/reports/text/text.hpp"
 #include "harness/support/values.hpp"
 
@@ -27,14 +28,17 @@ class SummaryWriter {
       : result_(result), config_(result.config), metrics_(result.metrics) {}
 
   std::string write() && {
-    add_heading();
+    if (!result_.is_log_alone()) add_heading();
+    if (result_.log) add_rows(log_heading(*result_.log, result_.is_log_alone()));
     if (result_.stages) add_stages(*result_.stages);
-    if (value(metric::kRunSeconds) > 0) {
+    if (value(metric::kRunSeconds) > 0 || result_.log) {
       text_ += '\n';
       add_requests();
       add_lost_time();
       add_collector();
+      if (result_.log) add_rows(log_details(*result_.log));
       add_causes();
+      if (result_.log) add_rows(log_warnings(*result_.log));
     }
     text_ += '\n';
     add_verdict();
@@ -48,6 +52,7 @@ class SummaryWriter {
                                  : "closed loop";
     row("Load", {config_.workload, config_.threads ? counted(*config_.threads, "thread") : "",
                  config_.rate ? loop : "", fmt::format("seed {}", config_.seed)});
+    if (result_.log) return;
     const bool collected = config_.mode != Mode::None;
     row("Heap",
         {config_.heap ? format_bytes(*config_.heap) : "", collected ? "" : "never collected",
@@ -122,7 +127,7 @@ class SummaryWriter {
       pauses.insert(pauses.begin(), say("{}", kPauseCount) + say(" taking {}", kPauseTotal));
       pauses.push_back(say("to safepoint up to {}", kSafepointMax));
     }
-    row("Pauses", pauses);
+    if (metrics_[kPauseCount]) row("Pauses", pauses);
     row("Lost time",
         {metrics_[kStallTotal] == 0 ? "no stalls"
                                     : say("stalls {}", kStallTotal) + say(" (max {})", kStallMax),
@@ -138,7 +143,9 @@ class SummaryWriter {
     row("Failures",
         {say("{} allocation", kAllocationFailures), say("{} evacuation", kEvacuationFailures),
          say("{} promotion", kPromotionFailures)});
-    row("Allocated", {say("{}", kAllocated) + say(" at {}", kAllocationRate), say("{} live", kLive),
+    const bool estimated = result_.log && result_.log->live_basis == LiveBasis::Occupancy;
+    row("Allocated", {say("{}", kAllocated) + say(" at {}", kAllocationRate),
+                      estimated ? say("about {} live", kLive) : say("{} live", kLive),
                       say("largest free run {}", kLargestFreeRun)});
     row("Evacuated",
         {say("{}", kEvacuated), say("{} LAB waste", kLabWaste), say("{} loaned", kLoaned),
@@ -173,7 +180,7 @@ class SummaryWriter {
     for (const std::string& line : split(result_.message.value_or(""), '\n')) {
       if (!line.empty()) labelled("", line);
     }
-    if (!passed) labelled("Replay", result_.command);
+    if (!passed && !result_.is_log_alone()) labelled("Replay", result_.command);
   }
 
   double value(Metric metric) const { return metrics_[metric].value_or(0); }
@@ -186,6 +193,10 @@ class SummaryWriter {
   void row(std::string_view label, std::vector<std::string> parts) {
     std::erase(parts, "");
     if (!parts.empty()) labelled(label, wrapped(joined(parts, ", "), kLabelWidth));
+  }
+
+  void add_rows(const std::vector<SummaryRow>& rows) {
+    for (const auto& [label, parts] : rows) row(label, parts);
   }
 
   void labelled(std::string_view label, std::string_view line) {

@@ -180,7 +180,7 @@ function censusCard(allCycles) {
     cycles.forEach((cycle, column) => {
       const [left, right] = [x(column - 0.5), x(column + 0.5)].map(Math.round);
       cycle.census.forEach((bytes, age) => {
-        if (bytes === 0) return;
+        if (!bytes) return;
         const [top, bottom] = [y(age + 0.5), y(age - 0.5)].map(Math.round);
         context.fillStyle = shade(Math.max(0, Math.log(bytes / least) / Math.log(most / least)));
         context.fillRect(left, top, Math.max(1, right - left), bottom - top);

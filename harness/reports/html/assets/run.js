@@ -124,6 +124,7 @@ function metricsTable(metrics) {
 }
 
 function showRun(result) {
+  if (result.log) return showLog(result);
   const { config = {}, metrics = {}, timeline } = result;
   const { params, ...options } = config;
   const title = [

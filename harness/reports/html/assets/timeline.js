@@ -92,16 +92,31 @@ const extentBackdrop = backdrop((context, x, y, chart) => {
   });
 });
 
+function interruptionMarks(events) {
+  return events.map((event) => ({
+    x: event.time,
+    y: event.seconds,
+    lasts: true,
+    tip: () =>
+      `${formatMoment(event.time)}: ${describeInterruption(event)}, ` +
+      formatSeconds(event.seconds),
+  }));
+}
+
+const rescueDots = (pauses) =>
+  dots("degenerated or full pause", COLOURS.red, interruptionMarks(pauses), {
+    pointStyle: "rectRot",
+    pointRadius: 5,
+    backgroundColor: COLOURS.red,
+  });
+
+const stallDots = (stalls) =>
+  dots("stall", COLOURS.orange, interruptionMarks(stalls), {
+    pointStyle: "triangle",
+    pointRadius: 4,
+  });
+
 function lostTimePlot(timeline) {
-  const marks = (events) =>
-    events.map((event) => ({
-      x: event.time,
-      y: event.seconds,
-      lasts: true,
-      tip: () =>
-        `${formatMoment(event.time)}: ${describeInterruption(event)}, ` +
-        formatSeconds(event.seconds),
-    }));
   const latency = (key) =>
     timeline.latency.map((interval) => ({
       x: interval.time,
@@ -112,15 +127,11 @@ function lostTimePlot(timeline) {
     }));
   const { pauses, "rescue-pauses": rescues, delays } = timeline;
   const datasets = [
-    dots("degenerated or full pause", COLOURS.red, marks(rescues), {
-      pointStyle: "rectRot",
-      pointRadius: 5,
-      backgroundColor: COLOURS.red,
-    }),
-    dots("pause", COLOURS.blue, marks(pauses)),
-    dots("stall", COLOURS.orange, marks(delays.stall), { pointStyle: "triangle", pointRadius: 4 }),
-    dots("pacing sleep", COLOURS.purple, marks(delays.sleep), { pointStyle: "rect" }),
-    dots("pacing assist", COLOURS.green, marks(delays.assist), { pointStyle: "cross" }),
+    rescueDots(rescues),
+    dots("pause", COLOURS.blue, interruptionMarks(pauses)),
+    stallDots(delays.stall),
+    dots("pacing sleep", COLOURS.purple, interruptionMarks(delays.sleep), { pointStyle: "rect" }),
+    dots("pacing assist", COLOURS.green, interruptionMarks(delays.assist), { pointStyle: "cross" }),
     curve("slowest request", COLOURS.ink, latency("max"), { borderWidth: 1 }),
     curve("median request", COLOURS.grey, latency("p50"), { borderWidth: 1 }),
   ];
