@@ -41,7 +41,8 @@ void LogTally::add_cycle(const LoggedCycle& cycle) {
   add_known(failed_promotions_, cycle.failed_promotion);
   add_known(evacuated_, cycle.evacuated);
   add_known(promoted_, cycle.promoted);
-  if (cycle.plan) add_plan(*cycle.plan);
+  // Copies that no budget bounded cannot be set against the sum of the others' budgets.
+  if (cycle.plan && (cycle.plan->budget || !cycle.plan->live[Account::Old])) add_plan(*cycle.plan);
   if (cycle.census) add_census(*cycle.census);
   if (cycle.tenuring_threshold) {
     threshold_sum_ += *cycle.tenuring_threshold;

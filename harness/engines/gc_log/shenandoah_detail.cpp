@@ -37,8 +37,9 @@ void read_cpu_share(Text text, const JvmSetup& setup, LoggedCycle& cycle) {
 
 bool read_plan(Text text, LoggedCycle& cycle) {
   if (eat(text, "Adaptive CSet Selection")) {
+    // A generational heap's global cycle takes free regions beyond the limit that it prints.
     const Text limit = after(text, "Max ");
-    plan_of(cycle).budget = size_in(after(limit, ":"));
+    if (!has(text, "for GLOBAL")) plan_of(cycle).budget = size_in(after(limit, ":"));
   } else if (eat(text, "Collectable Garbage:")) {
     read_garbage(text, plan_of(cycle));
   } else if (eat(text, "Immediate Garbage:")) {

@@ -108,6 +108,25 @@ TEST(GcLog, ReadsAPlanACensusAndPacing) {
   EXPECT_THAT(result.log->pathologies, ElementsAre(pathology("heavy-pacing", "55.4 ms")));
 }
 
+TEST(GcLogBudgets, DoNotBoundTheGlobalCycleOfAGenerationalHeap) {
+  const RunResult result = read_text(R"([0.001s] Using Shenandoah
+[0.001s] Mode: Generational
+[0.001s] Heap Region Size: 1M
+[1.000s] GC(0) Pause Init Mark (Global) 0.010ms
+[1.000s] GC(0) Adaptive CSet Selection for GLOBAL. Max Young Evacuation: 600K, Max Old Evacuation: 0B, Actual Free: 200M.
+[1.000s] GC(0) Collectable Garbage: 40M (90%), Immediate: 0B (0%), 0 regions, CSet: 40M (90%), 48 regions
+[1.000s] GC(0) Evacuation Targets: YOUNG: 8M, PROMOTE: 0B, OLD: 0B, TOTAL: 8M
+[1.000s] GC(0) Pause Final Mark (Global) 0.020ms
+[1.000s] GC(0) Concurrent cleanup (Global) 90M->90M(256M) 0.010ms
+[1.000s] GC(0) Concurrent evacuation 10.000ms
+[1.000s] GC(0) Pause Final Update Refs 0.030ms
+[1.000s] GC(0) Concurrent cleanup (Global) 98M->50M(256M) 0.010ms
+)");
+  EXPECT_EQ(result.metrics[metric::kEvacuated], 8 * kMiB);
+  EXPECT_EQ(result.metrics[metric::kBudgetLimitedCycles], 0);
+  EXPECT_FALSE(result.log->budgets.has_value());
+}
+
 TEST(GcLog, TellsFailedCopiesFromFailedAllocations) {
   const RunResult copies = read_fixture("failed-copies");
   EXPECT_EQ(copies.metrics[kEvacuationFailures], 7);
