@@ -46,6 +46,9 @@ def try_seed(program: str, seed: int, real_threads: bool) -> Trial:
     except json.JSONDecodeError:
         return Trial(seed, command, f"status {ran.returncode}: {ran.stderr.strip()}", {})
     finding = f"{result['outcome']}: {result.get('message')}" if ran.returncode != 0 else None
+    # The result spells out what was drawn, so its command outlives a change to the option table.
+    words = shlex.split(result["command"])
+    command = [program, *words[words.index("run") :]]
     return Trial(seed, command, finding, result.get("rare-paths", {}))
 
 

@@ -1,4 +1,8 @@
-"""Turns a seed into the arguments of one hostile run. A seed always means the same run."""
+"""Turns a seed into the arguments of one hostile run: its load, its heap and its faults.
+
+The program draws the collector's settings from the same seed, so a seed means the same run for as
+long as the option table stays the same.
+"""
 
 import random
 from collections.abc import Sequence
@@ -7,7 +11,6 @@ from typing import TypeVar
 Value = TypeVar("Value")
 Options = list[tuple[str, object]]
 
-PRESETS = ["genshen", "jdk25", "tuned"]
 THREADS = [1, 2, 3, 4, 8]
 # The highest probability of each fault. An allocation fault has a chance at each TLAB refill, and a
 # copy fault at each object.
@@ -18,10 +21,13 @@ FAULTS = {
     "alloc-evacuation": 0.2,
     "alloc-update-refs": 0.2,
     "young-copy": 0.02,
+    "old-copy": 0.02,
+    "promotion": 0.3,
     "stalled-worker": 0.1,
     "slow-safepoint": 0.2,
 }
-GENERATIONAL_FAULTS = {"promotion": 0.3, "old-copy": 0.02}
+# Under most drawn settings a trial is too short for many cycles to meet the mutators.
+BACK_TO_BACK: Options = [("heuristic", "aggressive")]
 
 
 class Dice:
@@ -63,7 +69,7 @@ def _shadow(dice: Dice) -> Options:
     return [
         *_workload("shadow", ops, parameters),
         ("threads", dice.pick(THREADS)),
-        *_any_collector(dice, heap_kib, region_kib),
+        *_heap(dice, heap_kib, region_kib),
     ]
 
 
@@ -80,7 +86,7 @@ def _fragments(dice: Dice) -> Options:
     return [
         *_workload("stress", 300, parameters),
         ("threads", dice.pick([1, 2])),
-        *_any_collector(dice, heap_kib=256, region_kib=4),
+        *_heap(dice, heap_kib=256, region_kib=4),
     ]
 
 
@@ -91,10 +97,8 @@ def _long_old_marking(dice: Dice) -> Options:
         ("threads", dice.pick(THREADS)),
         ("heap", "2m"),
         ("region-size", "8k"),
-        ("preset", dice.pick(PRESETS)),
-        ("heuristic", "aggressive"),
-        ("max-tenuring-age", dice.pick([1, 2])),
-        *_faults(dice, generational=True),
+        *BACK_TO_BACK,
+        *_early_tenuring(dice),
     ]
 
 
@@ -103,62 +107,38 @@ def _workload(name: str, ops: int, parameters: Options) -> Options:
     return [("workload", name), ("ops", ops), *settings]
 
 
-def _policies(dice: Dice, generational: bool) -> Options:
-    heuristic = dice.pick(3 * ["adaptive", "aggressive"] + ["static", "compact", "passive"])
-    options: Options = [("preset", dice.pick(PRESETS)), ("heuristic", heuristic)]
-    choices: dict[str, Sequence[object]] = {
-        "evac-waste": [1.0, 1.2, 3.0],
-        "evac-reserve": [2, 10, 25],
-        "evac-budget": ["enforced", "overflow"],
-        "reserve-sizing": ["share", "demand"],
-        "lab-sizing": ["doubling", "fair"],
-        "garbage-threshold": [0, 60],
-        "immediate-threshold": [0, 100],
-        "degenerated-gc": ["on", "on", "off"],
-    }
-    if heuristic != "passive":
-        choices["pacing"] = ["none", "sleep", "assist"]
-        choices["on-evac-failure"] = ["degenerate", "continue"]
-    if generational:
-        options.append(("max-tenuring-age", dice.pick([1, 1, 2, 3, 15])))
-        choices["young"] = [15, 50, 80]
-        choices["region-promotion"] = ["pause", "evacuate", "hybrid"]
-        choices["generation-sizing"] = ["fixed", "adaptive"]
-        choices["old-garbage-threshold"] = [0, 50]
-        choices["census"] = ["mark", "evacuation"]
-    return options + dice.some_of(choices, each=0.25)
+def _early_tenuring(dice: Dice) -> Options:
+    """Few objects would otherwise reach old within a trial."""
+    return [("max-tenuring-age", dice.pick([1, 1, 2]))]
 
 
-def _faults(dice: Dice, generational: bool) -> Options:
-    faults = FAULTS | GENERATIONAL_FAULTS if generational else FAULTS
-    rates: dict[str, Sequence[object]] = {name: [most, most / 10] for name, most in faults.items()}
-    chosen = dice.some_of(rates, each=dice.pick([0, 0.15, 0.4, 1]))
-    return [("fault", f"{name}={rate:g}") for name, rate in chosen]
-
-
-def _any_collector(dice: Dice, heap_kib: int, region_kib: int) -> Options:
-    generational = dice.chance(0.8)
+def _heap(dice: Dice, heap_kib: int, region_kib: int) -> Options:
     return [
-        ("mode", "generational" if generational else "single"),
         ("heap", f"{heap_kib}k"),
         ("region-size", f"{region_kib}k"),
-        *_policies(dice, generational),
-        *_faults(dice, generational),
+        *(BACK_TO_BACK if dice.chance(0.3) else []),
+        *(_early_tenuring(dice) if dice.chance(0.5) else []),
     ]
+
+
+def _faults(dice: Dice) -> Options:
+    rates: dict[str, Sequence[object]] = {name: [most, most / 10] for name, most in FAULTS.items()}
+    chosen = dice.some_of(rates, each=dice.pick([0, 0.15, 0.4, 1]))
+    return [("fault", f"{name}={rate:g}") for name, rate in chosen]
 
 
 def arguments_of(seed: int, real_threads: bool) -> list[str]:
     dice = Dice(seed)
     options: Options = [
         ("seed", seed),
-        ("gc-threads", dice.pick([1, 2, 4])),
+        ("draw", "on"),
         ("rate", 0),
         ("warmup", "0s"),
         *dice.pick(17 * [_shadow] + 2 * [_fragments] + [_long_old_marking])(dice),
+        *_faults(dice),
     ]
     arguments = ["run", "--verify"]
     if not real_threads:
         arguments.append("--explore")
         options.append(("cores", dice.pick([1, 2, 4, 16])))
-    options.append(("parallel-gc-threads", dice.pick([1, 2, 4, 8])))
     return arguments + [word for name, value in options for word in (f"--{name}", str(value))]

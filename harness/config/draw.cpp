@@ -2,11 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "harness/config/policy_choices.hpp"
 #include "harness/config/preflight.hpp"
 #include "harness/support/errors.hpp"
+#include "policies/options.hpp"
 
 namespace evaclab {
 namespace {
+
+/// About thirty are in force, so a draw turns a few.
+constexpr double kParameterChance = 0.1;
 
 void require_effect(const Choice& choice, const std::string& idleness) {
   if (idleness.empty() || choice.source != Source::CommandLine) return;
@@ -32,6 +37,19 @@ void Draw::choose_collector() {
                     names.end());
     }
     if (!values.empty() && random_.chance(option.draw_chance)) choose(option, values);
+  }
+  choose_policy_parameters(registry);
+}
+
+void Draw::choose_policy_parameters(const PolicyRegistry& registry) {
+  Settings settings = choices.chosen();
+  choose_policies(choices, registry, settings);
+  for (const PolicyParameter& parameter : registry.parameters_in_force(settings.policy)) {
+    if (!random_.chance(kParameterChance)) continue;
+    const std::vector<Value> values = values_to_draw(parameter);
+    choices.policy_parameters.set(parameter.name,
+                                  {spell(values.at(random_.below(values.size()))), Source::Implied,
+                                   "--policy-param " + parameter.name});
   }
 }
 

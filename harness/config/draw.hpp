@@ -14,7 +14,8 @@ class Draw {
 
   /// Replaces an earlier draw of the option, but nothing that is fixed.
   void choose(OptionRef option, const std::vector<Value>& values);
-  /// Some of the options for which the table has values to draw.
+  /// Some of the options for which the table has values to draw, and some parameters of the
+  /// policies that these put in force. Throws `UsageError` if the options contradict each other.
   void choose_collector();
 
   Choices choices;
@@ -22,6 +23,9 @@ class Draw {
  protected:
   const Choices& fixed_;
   Random& random_;
+
+ private:
+  void choose_policy_parameters(const PolicyRegistry& registry);
 };
 
 inline constexpr int kMostDraws = 200;
