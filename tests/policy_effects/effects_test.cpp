@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <ostream>
 #include <vector>
 
@@ -120,14 +121,20 @@ std::vector<Effect> all_effects() {
   return effects;
 }
 
+/// The loads were chosen on seed 1, so that seed is no evidence. Never choose a load on these.
+constexpr std::array kJudgingSeeds{101, 102, 103};
+
 class PolicyOption : public ::testing::TestWithParam<Effect> {};
 
 TEST_P(PolicyOption, HasItsEffect) {
   const Effect& effect = GetParam();
-  const auto with = [&](const std::string& value) {
-    return effect.reading(simulate(fmt::format("{} --{} {}", effect.load, effect.option, value)));
-  };
-  EXPECT_GT(with(effect.more), 1.1 * with(effect.less));
+  for (const int seed : kJudgingSeeds) {
+    const auto with = [&](const std::string& value) {
+      return effect.reading(
+          simulate(fmt::format("{} --{} {} --seed {}", effect.load, effect.option, value, seed)));
+    };
+    EXPECT_GT(with(effect.more), 1.1 * with(effect.less)) << "seed " << seed;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, PolicyOption, ::testing::ValuesIn(all_effects()));

@@ -1,15 +1,24 @@
+#include <gmock/gmock.h>
+
 #include "tests/studies/results.hpp"
 
-// The direction of each finding of docs/studies.md, from the first seeds of its study.
+// The findings of docs/studies.md. Its loads were chosen and its tables measured on seeds 1 to 30,
+// so these tests judge on seeds from 101. Never choose a load or a bound on those.
 
 namespace evaclab::testing {
 namespace {
 
-/// The first runs of one arm.
+using ::testing::AllOf;
+using ::testing::Ge;
+using ::testing::Le;
+
+constexpr int kFirstJudgingSeed = 101;
+
+/// Some runs of one arm.
 class Sample {
  public:
   explicit Sample(const std::string& arguments, int runs = 1) {
-    for (int seed = 1; seed <= runs; ++seed) {
+    for (int seed = kFirstJudgingSeed; seed < kFirstJudgingSeed + runs; ++seed) {
       runs_.push_back(run_result(arguments + " --seed " + std::to_string(seed)));
     }
   }
@@ -126,12 +135,16 @@ TEST(TenuringOnExtremem, PromotingEarlyCostsOldCyclesAndNeverPromotingCostsMost)
   EXPECT_GT(never["gc.cpu"], always["gc.cpu"]);
 }
 
-TEST(TenuringOnWarehouse, TheAgeHardlyMattersIfObjectsArePromotedAtAll) {
-  const double adaptive = Sample("tenuring-warehouse")["gc.cpu"];
-  for (const std::string age : {"1", "7"}) {
-    EXPECT_NEAR(Sample("tenuring-warehouse" + fixed_age(age))["gc.cpu"], adaptive, adaptive / 2);
-  }
-  EXPECT_GT(Sample("tenuring-warehouse" + fixed_age("16"))["gc.cpu"], 3 * adaptive);
+TEST(TenuringOnWarehouse, EachFixedAgeCostsWhatTheStudySays) {
+  // The study's intervals are for the mean of ten runs.
+  const auto cpu = [](const std::string& ages, int runs) {
+    return Sample("tenuring-warehouse" + ages, runs)["gc.cpu"] / runs;
+  };
+  const double adaptive = cpu("", 10);
+  EXPECT_THAT(cpu(fixed_age("1"), 10) / adaptive, AllOf(Ge(0.90), Le(0.95)));
+  EXPECT_THAT(cpu(fixed_age("7"), 10) / adaptive, AllOf(Ge(1.08), Le(1.13)));
+  EXPECT_THAT(cpu(fixed_age("15"), 10) / adaptive, AllOf(Ge(2.0), Le(2.4)));
+  EXPECT_GT(cpu(fixed_age("16"), 1) / adaptive, 10);
 }
 
 }  // namespace
