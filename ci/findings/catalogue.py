@@ -31,6 +31,7 @@ HOARDING = [
     metric("Stranded, MiB", "bytes.stranded", MIB),
     metric("Copied, MiB", "bytes.evacuated", MIB),
 ]
+WASTE = [LIMITED, FAILED_COPIES, DEGENERATED, PROMOTED, GC_CPU]
 TENURING = [
     metric("Mean age", "tenuring.mean"),
     metric("Young", "cycles.young"),
@@ -52,7 +53,9 @@ TABLES = [
             " --metric bytes.stranded",
         ),
     ),
-    Table("compare", "waste-sweep", [LIMITED, FAILED_COPIES, DEGENERATED, PROMOTED, GC_CPU]),
+    Table("compare", "waste-sweep", WASTE),
+    Table("compare", "evac-waste", WASTE, ("--simulate",)),
+    Table("compare", "evac-waste-cost", WASTE, ("--simulate",)),
     Table("compare", "generational-vs-single", [CYCLES, DEGENERATED, FULL, GC_CPU]),
     Table("compare", "loans", [CYCLES, DEGENERATED, FULL, STALLS, FAILED_COPIES, GC_CPU]),
     Table(
