@@ -38,6 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Runs workloads in a region heap under a collector in the manner of
 Generational Shenandoah, for stress runs, soak tests and A/B comparisons.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# For building plugins, and unit tests of their policies.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), g++ (>= 4:12), make, libfmt-dev")
+# For building plugins, unit tests of their policies, and the JVM engine.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "cmake (>= 3.25), g++ (>= 4:12), make, libfmt-dev, java17-runtime-headless")
 include(CPack)

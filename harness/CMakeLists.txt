@@ -9,7 +9,9 @@ evaclab_layer(evaclab_harness FOLDERS ${folders}
               USES evaclab_contract evaclab_policies nlohmann_json::nlohmann_json cxxopts::cxxopts
                    PkgConfig::tomlplusplus pugixml::pugixml ZLIB::ZLIB Boost::headers
                    PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
-target_compile_definitions(evaclab_harness PRIVATE EVACLAB_VERSION="${PROJECT_VERSION}")
+file(RELATIVE_PATH twins_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/evaclab)
+target_compile_definitions(evaclab_harness PRIVATE EVACLAB_VERSION="${PROJECT_VERSION}"
+                                                   EVACLAB_TWINS_FROM_PROGRAM="${twins_folder}")
 # None of this is on a measured path, and more optimisation doubles the time to compile it.
 target_compile_options(evaclab_harness PRIVATE -O1)
 # A GC log can be gigabytes, though.

@@ -17,10 +17,10 @@ HARNESS_FOLDERS = [
     PurePosixPath("harness", name)
     for name in """
         support statistics model model/json
-        config/plugins config config/pasted
+        config/plugins config/jvm config config/pasted
         reports/text reports/tables reports/html reports/logs reports
         engines/measure engines/timeline engines/advice engines/guard engines/driver
-        engines/gc_log engines
+        engines/gc_log engines/jvm engines
         experiments/store experiments/plan experiments/compare experiments/search experiments/soak
         experiments cli .
     """.split()

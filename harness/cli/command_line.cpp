@@ -4,8 +4,10 @@
 #include <fmt/core.h>
 
 #include <cxxopts.hpp>
+#include <filesystem>
 
 #include "harness/cli/commands.hpp"
+#include "harness/config/jvm_choices.hpp"
 #include "harness/config/overwriting.hpp"
 #include "harness/config/pasted/pasted.hpp"
 #include "harness/support/errors.hpp"
@@ -102,6 +104,24 @@ void refuse_misplaced_options(const Invocation& invocation, Refusals& refusals) 
   }
 }
 
+/// Pasted flags are read before the scenario and `--vary`, though either may name a JVM.
+bool is_for_a_jvm(const Invocation& invocation) {
+  const auto names_one = [](const Choices& choices) {
+    return runs_on_jvm(choices) ||
+           std::ranges::any_of(choices.all(&Settings::vary), [](const Choice& vary) {
+             const Arguments names = split(vary.text.substr(0, vary.text.find('=')), ':');
+             return std::ranges::count(names, OptionRef(&Settings::java)->name) > 0;
+           });
+  };
+  if (names_one(invocation.choices)) return true;
+  // A pipe could not be read again.
+  std::error_code absent;
+  return OptionRef(&Settings::java)->applies_to(invocation.command) &&
+         invocation.operands.size() == 1 &&
+         std::filesystem::is_regular_file(invocation.operands[0], absent) &&
+         names_one(load_scenario(invocation.operands[0]).choices);
+}
+
 Command command_named(const std::string& word) {
   if (const std::optional<Command> command = enum_named<Command>(word)) return *command;
   throw UsageError(unknown_name("command", word, Domain::one_of<Command>().choices));
@@ -109,12 +129,19 @@ Command command_named(const std::string& word) {
 
 }  // namespace
 
-Invocation parse_command_line(const std::vector<std::string>& words) {
-  Invocation invocation{.command = command_named(words.at(0)), .words = words};
+Invocation parse_command_line(const std::vector<std::string>& typed) {
+  Invocation invocation{.command = command_named(typed.at(0)), .words = typed};
+  const auto separator = std::ranges::find(typed, "--");
+  const Arguments words(typed.begin(), separator);
   Refusals refusals;
   PastedWords pasted;
   adopt_own_words(sort_out(words, invocation.command, pasted, refusals), invocation, refusals);
-  const Arguments notes = adopt_jvm_flags(pasted, invocation.choices, refusals);
+  if (separator != typed.end()) {
+    refusals.attempt([&] { adopt_java_command({separator + 1, typed.end()}, invocation.choices); });
+  }
+  const Arguments notes = !pasted.java_options.empty() && is_for_a_jvm(invocation)
+                              ? pass_jvm_flags_on(pasted, invocation.choices)
+                              : adopt_jvm_flags(pasted, invocation.choices, refusals);
   if (!pasted.extremem_flags.empty()) {
     refusals.attempt([&] { adopt_extremem_flags(pasted.extremem_flags, invocation, refusals); });
   }

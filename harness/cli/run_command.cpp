@@ -42,6 +42,7 @@ ExitStatus run_command(const Invocation& invocation) {
   const bool draws = invocation.choices.chosen().draw == true;
   const Config config = draws ? with_drawn_collector(scenario.choices) : Config(scenario.choices);
   check_before_running({&config, 1});
+  engine_for(*config).check({&config, 1});
   if (!config->vary.empty())
     warn("this is one run, with nothing varied; for the experiment, use: evaclab compare " +
          scenario.name);

@@ -107,6 +107,7 @@ Options heap_options();
 Options collector_options();
 Options checking_options();
 Options simulation_options();
+Options jvm_options();
 Options output_options();
 Options experiment_options();
 Options scheduling_options();

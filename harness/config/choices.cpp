@@ -20,6 +20,7 @@ void Choices::set(OptionRef option, const Choice& choice) {
     return;
   }
   const Choice checked = blaming(choice.origin, [&] {
+    if (option->verbatim) return choice;
     const Value value = option->domain.parse(choice.text);
     if (spell(value).empty()) throw UsageError("the value is empty");
     if (option->check) option->check(value);
@@ -82,7 +83,8 @@ std::vector<Choice> Choices::outputs() const {
 Settings Choices::chosen() const {
   Settings settings;
   for (const auto& [option, list] : options) {
-    for (const Choice& choice : list) option->store(settings, option->domain.parse(choice.text));
+    for (const Choice& choice : list)
+      option->store(settings, option->verbatim ? choice.text : option->domain.parse(choice.text));
   }
   return settings;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/config/jvm_choices.hpp"
 #include "harness/config/overwriting.hpp"
 #include "harness/config/policy_choices.hpp"
 #include "harness/model/json/documents.hpp"
@@ -65,17 +66,17 @@ void check_limits_are_measured(const Settings& settings) {
 }  // namespace
 
 Config::Config(Choices choices, const Config* baseline)
-    : choices_(std::move(choices)),
+    : choices_(without_overridden_choices(std::move(choices))),
       extensions_(&extensions_for(choices_)),
-      settings_(choices_.chosen()) {
+      settings_(runs_on_jvm(choices_) ? settings_on_jvm(choices_) : choices_.chosen()) {
   // Other defaults depend on these, wherever they stand in the table.
   for (const OptionRef option : std::initializer_list<OptionRef>{
            &Settings::workload, &Settings::simulate, &Settings::region_size}) {
     apply_default(*option);
   }
-  check_region_count(settings_);
+  if (!settings_.java) check_region_count(settings_);
   choose_workload();
-  choose_policies(choices_, extensions_->policies, settings_);
+  if (!settings_.java) choose_policies(choices_, extensions_->policies, settings_);
   sizing_ = baseline != nullptr ? baseline->sizing_ : sizing_context();
   settings_.parameters = resolved(chosen_parameters(), sizing_);
   for (const Option& option : all_options()) apply_default(option);
@@ -88,6 +89,11 @@ void Config::apply_default(const Option& option) {
 }
 
 void Config::choose_workload() {
+  if (settings_.runs_own_program()) {
+    workload_ = &program_as_workload(settings_);
+    settings_.workload = workload_->name;
+    return;
+  }
   const std::vector<WorkloadType>& types = extensions_->workloads;
   if (given(&Settings::workload)) {
     settings_.workload = spell(blaming(choices_.last(&Settings::workload).origin, [&] {
@@ -95,6 +101,15 @@ void Config::choose_workload() {
     }));
   }
   workload_ = &item_named(types, "workload", settings_.workload);
+  if (settings_.java) require_twin(settings_.workload);
+}
+
+bool Config::is_in_force(const Option& option) const {
+  if (!settings_.java || option.field == &Settings::workload) return true;
+  if (option.field == &Settings::heap &&
+      (!settings_.runs_own_program() || heap_in_flags(settings_)))
+    return true;
+  return idleness(option).empty() && (given(option) || needs_no_flag(option));
 }
 
 unsigned Config::cores() const { return settings_.simulate ? settings_.cores : host_cores(); }
@@ -105,7 +120,13 @@ double Config::scheduled_rate() const {
   return rate > 0 ? rate : kRateOfLastResort;
 }
 
+std::string Config::idleness(const Option& option) const {
+  if (settings_.java) return idleness_on_jvm(option, choices_);
+  return option.idle ? option.idle(*this) : "";
+}
+
 std::string Config::idleness_of_policy_parameter(const std::string& name) const {
+  if (settings_.java) return idleness(*OptionRef(&Settings::policy_parameters));
   return extensions_->policies.parameter_idleness(name, settings_.policy, settings_.mode);
 }
 
@@ -174,7 +195,8 @@ std::vector<std::string> Config::arguments() const {
     if (option.role != Role::Run || !idleness(option).empty()) continue;
     if (option.repeats) {
       for (const Choice& choice : choices_.all(option)) option.append_to(words, choice.text);
-    } else if (given(option) || (option.pinned && option.load(settings_) != Value(false))) {
+    } else if (given(option) ||
+               (option.pinned && is_in_force(option) && option.load(settings_) != Value(false))) {
       option.append_to(words, spell(*option.load(settings_)));
     }
   }
@@ -193,11 +215,16 @@ std::string Config::command() const { return program_name() + " run " + shell_li
 
 RecordedSettings Config::recorded() const {
   const Settings& run = settings_;
-  RecordedSettings record{{run.workload, run.seed, run.threads, run.rate, run.warmup, run.heap,
-                           run.mode, std::string(name_of(run.policy.preset)), run.gc_threads,
-                           run.verify, run.cores}};
+  const auto known = [&](auto field) {
+    return is_in_force(*OptionRef(field)) ? std::optional(run.*field) : std::nullopt;
+  };
+  RecordedSettings record{
+      {run.workload, run.seed, known(&Settings::threads), known(&Settings::rate), run.warmup,
+       known(&Settings::heap), known(&Settings::mode), std::string(name_of(run.policy.preset)),
+       known(&Settings::gc_threads), known(&Settings::verify), known(&Settings::cores)}};
+  if (run.java) record.preset.reset();
   for (const Option& option : all_options()) {
-    if (option.role == Role::Run && option.store)
+    if (option.role == Role::Run && option.store && is_in_force(option))
       record.options.add(option.name, recorded_option(option, *this));
   }
   record.params.emplace();

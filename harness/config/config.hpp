@@ -35,7 +35,7 @@ class Config {
   double scheduled_rate() const;
 
   /// Why the option has no effect here; empty if it has.
-  std::string idleness(const Option& option) const { return option.idle ? option.idle(*this) : ""; }
+  std::string idleness(const Option& option) const;
   std::string idleness_of_policy_parameter(const std::string& name) const;
   /// As the command of `arguments` resolves it, which lacks the choices that are idle here.
   Config without_idle_choices() const;
@@ -51,6 +51,8 @@ class Config {
  private:
   void apply_default(const Option& option);
   void choose_workload();
+  /// Whether its value here is that of the run. A JVM has defaults of its own.
+  bool is_in_force(const Option& option) const;
   /// The context's rate is zero unless the user gave one.
   WorkloadContext sizing_context() const;
   Parameters chosen_parameters() const;

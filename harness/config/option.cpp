@@ -23,7 +23,7 @@ std::string Option::command_list() const {
 void Option::append_to(std::vector<std::string>& words, const std::string& text) const {
   if (flag && text == "on") {
     words.push_back("--" + name);
-  } else if (flag || text.starts_with('-')) {
+  } else if (flag || verbatim || text.starts_with('-')) {
     words.push_back("--" + name + "=" + text);
   } else {
     words.insert(words.end(), {"--" + name, text});
@@ -40,7 +40,7 @@ const std::vector<Option>& all_options() {
     Options rows;
     for (const auto part :
          {load_options, heap_options, collector_options, checking_options, simulation_options,
-          output_options, experiment_options, scheduling_options, soak_options}) {
+          jvm_options, output_options, experiment_options, scheduling_options, soak_options}) {
       std::ranges::move(part(), std::back_inserter(rows));
     }
     return rows;

@@ -69,6 +69,8 @@ struct Option {
   std::vector<Value> drawn;
   /// How often they turn it at all, rather than leave it to its default.
   double draw_chance = 0.2;
+  /// Its values are another program's arguments, which keep their spaces and may be empty.
+  bool verbatim = false;
 
   // `bound` and `in_group` fill in the rest.
   std::string group;

@@ -29,6 +29,9 @@ void protect_inputs_of_run(const Choices& choices, const Settings& settings,
     protect_input(plugin, "the plugin", choices);
     protect_input(plugin.replace_extension(".sim.so"), "the plugin", choices);
   }
+  for (const std::string& word : settings.java_arguments) {
+    protect_input(word.substr(word.starts_with('@') ? 1 : 0), "the Java program's file", choices);
+  }
   for (const Parameter& parameter : workload.parameters) {
     const auto* text =
         std::get_if<std::string>(&settings.parameters.entries.at(parameter.name).value);
@@ -70,7 +73,8 @@ void protect_foreign_gc_log(const Choices& choices) {
   // Ours gives the command on its second line.
   const std::string ours =
       "Using Shenandoah\n[0.000s][info][gc,ergo] " + program_name().substr(0, 7);
-  if (start.empty() || start.find(ours) != std::string::npos) return;
+  if (start.empty() || start.starts_with(kKeptLogHeading) || start.find(ours) != std::string::npos)
+    return;
   throw UsageError(fmt::format(
       "{} would overwrite '{}', which evaclab did not write. This option writes a log and reads "
       "none; choose another name",

@@ -9,6 +9,9 @@
 
 namespace evaclab {
 
+/// Begins the copy that `--gc-log` keeps of a JVM's log, so that a later run may replace it.
+inline constexpr std::string_view kKeptLogHeading = "[0.000s][info][logging] Kept by evaclab\n";
+
 /// `what` completes "would overwrite".
 void protect_input(const std::string& path, const std::string& what, const Choices& choices);
 /// The program, the plugins and every file that a parameter names.

@@ -93,6 +93,8 @@ void check_outputs(const Config& config) {
 }
 
 void check_memory(const Config& config) {
+  // A JVM need not touch all of its heap.
+  if (config->runs_own_program()) return;
   // Mark bitmaps and remembered sets.
   const Bytes needed = config->heap + config->heap / 10;
   if (needed <= host_memory()) return;

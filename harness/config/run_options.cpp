@@ -4,6 +4,7 @@
 
 #include "harness/config/binding.hpp"
 #include "harness/config/config.hpp"
+#include "harness/config/jvm_choices.hpp"
 #include "harness/config/plugins/loader.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/host.hpp"
@@ -19,6 +20,8 @@ const std::initializer_list<Command> kRunsAndReport = {
 constexpr double kLowestRate = 1e-3;
 
 std::string default_workload(const Config& config) {
+  if (config->runs_own_program()) return program_as_workload(*config).name;
+  if (config->java) return "churn";
   const auto added = config.extensions().workloads_of_plugins();
   return (added.empty() ? config.extensions().workloads.front() : added.front()).name;
 }
@@ -28,14 +31,17 @@ double default_rate(const Config& config) {
 }
 
 std::optional<Duration> default_duration(const Config& config) {
-  return config->ops ? std::nullopt : std::optional(std::chrono::seconds(10));
+  return config->ops || config->runs_own_program() ? std::nullopt
+                                                   : std::optional(std::chrono::seconds(10));
 }
 
 std::optional<Duration> default_warmup(const Config& config) {
+  if (config->runs_own_program()) return Duration();
   const auto& changes_over_time = config.workload().changes_over_time;
   const bool steady = !changes_over_time || !changes_over_time(config->parameters);
-  return steady && config->mode != Mode::None ? std::nullopt
-                                              : std::optional(std::chrono::seconds(1));
+  if (!steady || config->mode == Mode::None) return std::chrono::seconds(1);
+  // A JVM's heap cannot be watched as it settles, and its compilers need a while too.
+  return config->java ? std::optional(std::chrono::seconds(5)) : std::nullopt;
 }
 
 void check_rate(const Value& value) {
@@ -113,7 +119,7 @@ Options load_options() {
                  .placeholder = "NAME",
                  .help = "What the mutator threads do. `evaclab list workloads` has the names.",
                  .pinned = true},
-                {"extremem, or the plugin's first", default_workload}),
+                {"extremem, or the plugin's first; churn with --java", default_workload}),
           bound(&Settings::plugins, {.name = "plugin",
                                      .placeholder = "FILE.so",
                                      .help = "Load more workloads and policies. In a scenario, the "
@@ -143,7 +149,7 @@ Options load_options() {
                          "is measured to its end by default.",
                  .commands = kRunsAndReport,
                  .excludes = &Settings::ops},
-                {"10s", default_duration}),
+                {"10s; a Java program's whole life", default_duration}),
           bound(&Settings::ops,
                 {.name = "ops",
                  .placeholder = "N",
@@ -157,7 +163,8 @@ Options load_options() {
                  .help = "Unmeasured load between set-up and the measured window. A GC log is "
                          "measured from its start by default.",
                  .commands = kRunsAndReport},
-                {"until the heap has settled, 1s to 20s; 1s with a schedule, a leak or --mode none",
+                {"until the heap has settled, 1s to 20s; 1s with a schedule, a leak or --mode "
+                 "none; 5s for a Java twin and 0s for a Java program",
                  default_warmup}),
           bound(&Settings::seed,
                 {.name = "seed",

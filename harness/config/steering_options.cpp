@@ -43,7 +43,8 @@ Options experiment_options() {
                .help =
                    "The metric that decides the verdict. Without it, the first with enough events "
                    "of: failures.evacuation, cycles.degenerated and gc.cpu if an evacuation option "
-                   "is varied; ops.per-second in a closed loop; else latency.p99, p50 and max.",
+                   "is varied; ops.per-second in a closed loop; for a Java program, run.seconds, "
+                   "or gc.cpu with --duration; else latency.p99, p50 and max.",
                .commands = {Compare, Report}}),
           bound(&Settings::margin, {.name = "margin",
                                     .placeholder = "PERCENT",

@@ -8,6 +8,7 @@
 
 #include "harness/config/plugins/loader.hpp"
 #include "harness/engines/heap_run.hpp"
+#include "harness/engines/jvm_engine.hpp"
 #include "harness/support/child_process.hpp"
 #include "harness/support/digest.hpp"
 #include "harness/support/errors.hpp"
@@ -66,6 +67,7 @@ class HeapEngine final : public Engine {
 const Engine& engine_for(const Settings& settings) {
   static const HeapEngine native(false);
   static const HeapEngine simulator(true);
+  if (settings.java) return jvm_engine();
   return settings.simulate ? simulator : native;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "harness/config/config.hpp"
@@ -27,6 +28,8 @@ class Engine {
   virtual EngineKind kind() const = 0;
   /// Whether a run repeats exactly, and so cannot be disturbed by another beside it.
   virtual bool is_exact() const = 0;
+  /// Throws `UsageError` for what only the engine can find wrong with the arms of an experiment.
+  virtual void check(std::span<const Config> /*arms*/) const {}
   /// Identifies the code that makes the run, as it was when this process first asked.
   virtual std::string build(const Config& config) const = 0;
   /// Whether a run that started now would be of another build than that.

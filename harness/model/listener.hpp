@@ -71,6 +71,8 @@ class RunListener : public EventSink {
   /// heard late, so each says for itself whether it is measured.
   virtual void on_logged_step(const LoggedStep& /*step*/) {}
   virtual void on_logged_cycle(const LoggedCycle& /*cycle*/) {}
+  /// A Java twin tells the latency of its whole window at once, after it has ended.
+  virtual void on_twin_latency(const Histogram& /*latency*/) {}
   /// The last call, whatever the outcome.
   virtual void on_result(const RunResult& /*result*/) {}
 

@@ -26,7 +26,7 @@ inline Metric declare_percentile(std::string_view name, Percentile percentile,
 }
 
 inline const Metric kRunSeconds =
-    declare("run.seconds", Seconds, Lower, "Length of the measured window.");
+    declare("run.seconds", Seconds, Lower, "Length of the measured window.", {"wall time"});
 inline const Metric kOpsCount = declare("ops.count", Count, Higher, "Requests finished.");
 inline const Metric kThroughput =
     declare("ops.per-second", PerSecond, Higher, "Requests finished a second.",

@@ -106,6 +106,8 @@ constexpr auto names_of(Watched /*tag*/) { return enum_names("live", "native", "
 struct RunDetail {
   std::optional<EngineKind> engine;
   std::optional<Machine> machine;
+  /// How a JVM was started, less our log and a twin's arguments.
+  std::optional<std::vector<std::string>> java_command;
 
   /// Whether any cycle ended in the window.
   std::optional<bool> collected;

@@ -27,6 +27,7 @@ struct InjectedFault {
 /// What shapes a run: it can be varied, a result records it and a child process is given it.
 struct RunSettings {
   HeapSettings heap_settings() const;
+  bool runs_own_program() const { return !java_arguments.empty(); }
 
   std::string workload;
   std::vector<std::string> plugins;
@@ -34,7 +35,7 @@ struct RunSettings {
   unsigned threads = 1;
   /// Zero for a closed loop.
   double rate = 0;
-  /// Exactly one of these bounds the measured window.
+  /// One of these bounds the measured window, unless that is a Java program's whole life.
   std::optional<Duration> duration;
   std::optional<std::uint64_t> ops;
   /// Absent for one that lasts until the heap has settled.
@@ -59,6 +60,12 @@ struct RunSettings {
   bool simulate = false;
   unsigned cores = 2;
   bool explore = false;
+
+  /// Set if a JVM makes the run.
+  std::optional<std::string> java;
+  /// Those of the user's own program; empty for a twin.
+  std::vector<std::string> java_arguments;
+  std::vector<std::string> jvm_flags;
 };
 
 enum class Sought { Rate, Heap };

@@ -31,7 +31,8 @@ RunListeners live_outputs(const Settings& settings, const std::string& command) 
   const LogContext context{settings.mode, settings.simulate, command};
   RunListeners listeners;
   if (isatty(STDERR_FILENO) != 0) listeners.push_back(status_line());
-  if (settings.gc_log) listeners.push_back(gc_log(*settings.gc_log, context));
+  // A JVM writes its own.
+  if (settings.gc_log && !settings.java) listeners.push_back(gc_log(*settings.gc_log, context));
   if (settings.trace) listeners.push_back(trace_log(*settings.trace, context));
   if (settings.hlog) listeners.push_back(histogram_log(*settings.hlog, context));
   if (settings.region_log) listeners.push_back(region_log(*settings.region_log));

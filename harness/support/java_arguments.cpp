@@ -1,12 +1,14 @@
 #include "harness/support/java_arguments.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "harness/support/files.hpp"
+#include "harness/support/strings.hpp"
 
 namespace evaclab {
 namespace {
@@ -91,6 +93,12 @@ std::vector<std::string> split_java_words(std::string_view text) {
 
 std::vector<std::string> read_argfile(const std::string& path) {
   return split_java_words(read_file(path, 64_MiB));
+}
+
+bool matches_any(const std::string& name, std::string_view patterns) {
+  return std::ranges::any_of(split(patterns, ' '), [&](const std::string& pattern) {
+    return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  });
 }
 
 }  // namespace evaclab

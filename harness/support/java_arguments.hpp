@@ -9,6 +9,8 @@
 
 namespace evaclab {
 
+using Arguments = std::vector<std::string>;
+
 /// A switch, -XX:+Name or -XX:-Name, has the value "on" or "off".
 struct JvmFlag {
   std::string typed;
@@ -31,5 +33,8 @@ std::vector<std::string> split_java_words(std::string_view text);
 
 /// Throws `UsageError`.
 std::vector<std::string> read_argfile(const std::string& path);
+
+/// Whether the name matches one of some shell patterns, which spaces separate.
+bool matches_any(const std::string& name, std::string_view patterns);
 
 }  // namespace evaclab

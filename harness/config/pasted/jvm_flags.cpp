@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "harness/config/pasted/jvm_flag_table.hpp"
+#include "harness/config/jvm/jvm_flag_table.hpp"
+#include "harness/config/jvm_choices.hpp"
 #include "harness/config/pasted/jvm_translation.hpp"
 #include "harness/config/pasted/pasted.hpp"
 
@@ -20,9 +21,12 @@ JvmFlag flag_in(const std::string& typed) {
   return flag;
 }
 
+std::string varied_word(const std::string& name, const std::string& value) {
+  return matches_any(name, "Xm[xsn] Xss") ? "-" + name + value : spell_jvm_flag(name, value);
+}
+
 JvmFlag varied_flag(const std::string& name, const std::string& value) {
-  JvmFlag flag =
-      flag_in(matches_any(name, "Xm[xsn] Xss") ? "-" + name + value : spell_jvm_flag(name, value));
+  JvmFlag flag = flag_in(varied_word(name, value));
   flag.typed = fmt::format("--vary {}={}", name, value);
   return flag;
 }
@@ -93,6 +97,15 @@ Arguments adopt_jvm_flags(const PastedWords& pasted, Choices& choices, Refusals&
   return notes;
 }
 
+Arguments pass_jvm_flags_on(const PastedWords& pasted, Choices& choices) {
+  for (const std::string& word : pasted.java_options) {
+    choices.set(&Settings::jvm_flags, {flag_in(word).typed, Source::CommandLine, word});
+  }
+  if (pasted.program.empty()) return {};
+  return {about_program(pasted.program) +
+          "; to run a program, end the command with -- java ARGS..."};
+}
+
 bool is_pasted_jvm_flag(const Choice& choice) { return choice.origin.starts_with("-X"); }
 
 bool names_jvm_flag(const std::string& name) {
@@ -118,6 +131,13 @@ void drop_jvm_flag(const std::string& name, Choices& choices) {
 }
 
 void vary_jvm_flags(const Named<std::string>& values, Choices& choices) {
+  if (runs_on_jvm(choices)) {
+    for (const auto& [name, value] : values.entries) {
+      drop_jvm_flag(name, choices);
+      choices = choices.with(&Settings::jvm_flags, varied_word(name, value));
+    }
+    return;
+  }
   Refusals refusals;
   std::vector<JvmFlag> flags;
   for (const auto& [name, value] : values.entries) {

@@ -8,7 +8,7 @@
 #include <ranges>
 #include <set>
 
-#include "harness/config/pasted/jvm_flag_table.hpp"
+#include "harness/config/jvm/jvm_flag_table.hpp"
 #include "harness/config/pasted/pasted_words.hpp"
 #include "harness/support/edit_distance.hpp"
 #include "harness/support/host.hpp"

@@ -13,6 +13,9 @@ namespace evaclab {
 /// Returns the notes that say what was passed over.
 Arguments adopt_jvm_flags(const PastedWords& pasted, Choices& choices, Refusals& refusals);
 
+/// For a run on a JVM, which gets them unchanged. Returns notes too.
+Arguments pass_jvm_flags_on(const PastedWords& pasted, Choices& choices);
+
 /// There must be some.
 void adopt_extremem_flags(const Arguments& flags, Invocation& invocation, Refusals& refusals);
 

@@ -1,7 +1,6 @@
 #include "harness/config/pasted/pasted_words.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -184,12 +183,6 @@ bool PastedWords::take(Rest& words, Refusals& refusals) {
 bool is_java_option(const std::string& word) {
   return matches_any(word, kJavaOptions) || takes_next_word(word) ||
          (word.starts_with("--") && takes_next_word(word.substr(0, word.find('='))));
-}
-
-bool matches_any(const std::string& name, std::string_view patterns) {
-  return std::ranges::any_of(split(patterns, ' '), [&](const std::string& pattern) {
-    return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-  });
 }
 
 }  // namespace evaclab

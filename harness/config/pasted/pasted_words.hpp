@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "harness/config/pasted/refusals.hpp"
+#include "harness/support/java_arguments.hpp"
 
 namespace evaclab {
-
-using Arguments = std::vector<std::string>;
 
 /// The words of a command line that were written for `java` or Extremem, with quoted lines and
 /// files of flags opened.
@@ -28,8 +27,5 @@ struct PastedWords {
 
 /// Whether `java` takes the word as an option, for itself or the VM.
 bool is_java_option(const std::string& word);
-
-/// Whether the name matches one of some shell patterns, which spaces separate.
-bool matches_any(const std::string& name, std::string_view patterns);
 
 }  // namespace evaclab

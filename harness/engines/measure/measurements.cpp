@@ -4,6 +4,31 @@
 
 namespace evaclab {
 
+void add_request_metrics(const RequestLog::Totals& requests, const Histogram& latency,
+                         Metrics& all) {
+  using namespace metric;
+  const auto ops = static_cast<double>(requests.finished);
+  all.set(kOpsCount, ops);
+  if (const double seconds = all[kRunSeconds].value(); seconds > 0) {
+    all.set(kThroughput, ops / seconds);
+    all.set(kAllocationRate, all[kAllocated].value() / seconds);
+  }
+  if (ops > 0 && all[kGcCpu]) all.set(kGcCpuPerOp, *all[kGcCpu] / ops);
+  all.set_percentiles(Sampled::Requests, latency);
+  if (latency.count() > 0) all.set(kLatencyMax, latency.max());
+}
+
+void describe_latency(const RequestLog::Totals& requests, const Histogram& latency,
+                      const std::vector<std::string>& operations, RunResult& result) {
+  for (std::size_t i = 0; i < operations.size(); ++i) {
+    const Histogram& times = requests.operations[i];
+    if (times.count() == 0) continue;
+    result.operations.add(operations[i], {times.count(), times.percentile(50), times.percentile(99),
+                                          times.percentile(99.9), times.max()});
+  }
+  result.latency_percentiles = percentile_curve(latency);
+}
+
 void Measurements::on_load(Instant start, Bytes live_after_set_up) {
   load_start = start;
   live = live_after_set_up;
@@ -49,7 +74,7 @@ void Measurements::on_cycle(const CycleRecord& record) {
 }
 
 Duration Measurements::window_length() const {
-  return window_end ? window_end->time - window_start->time : Duration();
+  return window_start && window_end ? window_end->time - window_start->time : Duration();
 }
 
 Metrics Measurements::metrics(const RequestLog::Totals& requests) {
@@ -57,7 +82,6 @@ Metrics Measurements::metrics(const RequestLog::Totals& requests) {
   const Reading last = window_end.value_or(latest);
   const Reading first = window_start.value_or(last);
   const double seconds = to_seconds(window_length());
-  const auto ops = static_cast<double>(requests.finished);
   const Bytes allocated = last.counters.allocated.minus_or_zero(first.counters.allocated);
   const Duration gc_cpu = last.counters.gc_cpu - first.counters.gc_cpu;
 
@@ -69,14 +93,7 @@ Metrics Measurements::metrics(const RequestLog::Totals& requests) {
     all.set(kGcCpu, gc_cpu);
   }
   all.set(kRunSeconds, seconds);
-  all.set(kOpsCount, ops);
-  if (seconds > 0) {
-    all.set(kThroughput, ops / seconds);
-    all.set(kAllocationRate, allocated.as_double() / seconds);
-  }
-  if (ops > 0) all.set(kGcCpuPerOp, to_seconds(gc_cpu) / ops);
-  all.set_percentiles(Sampled::Requests, latency);
-  if (latency.count() > 0) all.set(kLatencyMax, latency.max());
+  add_request_metrics(requests, latency, all);
   set_utilisation(all, utilisation_curve(utilisation, window_length()));
   all.set(kLive, live);
   all.set(kLargestFreeRun, largest_free_run);
@@ -96,14 +113,8 @@ void Measurements::describe(RunResult& result, const RequestLog::Totals& request
     result.window_start = since_start(window);
     result.collected = measured.has_cycles();
   }
-  for (std::size_t i = 0; i < operations.size(); ++i) {
-    const Histogram& times = requests.operations[i];
-    if (times.count() == 0) continue;
-    result.operations.add(operations[i], {times.count(), times.percentile(50), times.percentile(99),
-                                          times.percentile(99.9), times.max()});
-  }
+  describe_latency(requests, latency, operations, result);
   result.rare_paths = as_map(latest.counters.rare_paths);
-  result.latency_percentiles = percentile_curve(latency);
   result.pause_percentiles = percentile_curve(measured.pauses());
   result.mmu = utilisation_curve(utilisation, window_length());
   result.series = {{Watched::Live, live_series.points()},

@@ -55,4 +55,12 @@ struct Measurements final : RunListener {
   Series pause_series;
 };
 
+/// Adds the rates and latencies to a window's length, allocation and GC CPU. `latency` has the
+/// missed requests too.
+void add_request_metrics(const RequestLog::Totals& requests, const Histogram& latency,
+                         Metrics& all);
+/// Each operation's latency, and the curve of all.
+void describe_latency(const RequestLog::Totals& requests, const Histogram& latency,
+                      const std::vector<std::string>& operations, RunResult& result);
+
 }  // namespace evaclab

@@ -28,6 +28,9 @@ std::vector<Metric> metrics_to_ask(const Plan& plan, const Config& config) {
   if (config->metric) return {*config->metric};
   if (std::ranges::any_of(plan.varied, bears_on_evacuation))
     return {kEvacuationFailures, kDegeneratedCycles, kGcCpu};
+  if (!config.idleness(*OptionRef(&Settings::rate)).empty()) {
+    return {config->duration ? kGcCpu : kRunSeconds};
+  }
   if (config->rate == 0) return {kThroughput};
   return {kLatencyP99, kLatencyP50, kLatencyMax};
 }

@@ -141,6 +141,11 @@ void contrast_arms(Comparison& comparison) {
 /// The primary metric, then those of the usual ones that some run measured.
 std::vector<Metric> shown_metrics(const Comparison& comparison) {
   std::vector<Metric> shown = {comparison.metric};
+  // With no requests to count, the length of a run is its throughput.
+  const auto serves_none = [](const JudgedArm& arm) {
+    return arm.summary.contains(metric::kRunSeconds) && !arm.summary.contains(metric::kOpsCount);
+  };
+  if (std::ranges::any_of(comparison.judged, serves_none)) add_once(shown, metric::kRunSeconds);
   for (const Metric metric : Metric::all()) {
     const auto has_it = [&](const JudgedArm& arm) {
       return arm.summary.contains(metric) &&

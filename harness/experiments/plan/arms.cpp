@@ -171,6 +171,7 @@ std::vector<Arm> arms_of(const Choices& choices) {
     arms.push_back({label, values, configs.back()});
   }
   check_before_running(configs);
+  engine_for(*configs.front()).check(configs);
   return arms;
 }
 

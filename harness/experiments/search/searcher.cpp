@@ -20,6 +20,9 @@ namespace {
 Search search_plan(const Heading& heading, const std::vector<Arm>& arms) {
   const Config& config = arms.front().config;
   if (!config->find) throw UsageError("search needs --find rate or --find heap");
+  const std::string idle = config.idleness(*option_named(name_of(*config->find)));
+  if (!idle.empty())
+    throw UsageError(fmt::format("--find {} has no effect {}", name_of(*config->find), idle));
   Search plan{{{heading, {config->seed}}, *config->find, config->limits}};
   describe_arms(arms, plan);
   if (std::ranges::count(plan.varied, name_of(plan.find), option_behind) > 0) {

@@ -6,6 +6,7 @@
 #include "harness/config/plugins/loader.hpp"
 #include "harness/config/preflight.hpp"
 #include "harness/experiments/soak/case_draw.hpp"
+#include "harness/support/errors.hpp"
 
 namespace evaclab {
 namespace {
@@ -53,6 +54,7 @@ Choices with_length(const Choices& choices, Duration length) {
 
 CaseSource::CaseSource(Scenario scenario, Duration share)
     : scenario_(std::move(scenario)), share_(share), sample_(make_case(0, share)) {
+  if (sample_->java) throw UsageError("soak tests our own heap; run a JVM with run or compare");
   check_before_running({&sample_, 1});
 }
 

@@ -26,7 +26,7 @@ class HistogramLog final : public RunListener {
     file_.flush();
   }
 
-  void on_window(Instant start) override { interval_start_ = latest_ = start; }
+  void on_window(Instant start) override { window_start_ = interval_start_ = latest_ = start; }
 
   void on_window_end(Instant end) override { latest_ = std::max(latest_, end); }
 
@@ -38,6 +38,12 @@ class HistogramLog final : public RunListener {
     if (!step.measured || !is_pause(step.phase)) return;
     pauses_.record(step.length);
     reach(step.end);
+  }
+
+  void on_twin_latency(const Histogram& latency) override {
+    close_interval();
+    interval_start_ = window_start_;
+    latency_ = latency;
   }
 
   void on_sample(const Sample& sample) override {
@@ -70,6 +76,7 @@ class HistogramLog final : public RunListener {
 
   LogFile file_;
   bool simulated_;
+  Instant window_start_;
   Instant interval_start_;
   Instant latest_;
   Histogram latency_;

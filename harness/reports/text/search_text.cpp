@@ -41,6 +41,11 @@ std::vector<Metric> curve_columns(const Search& search) {
   using namespace metric;
   for (const Metric usual : {kThroughput, kLatencyP99, kPauseMax, kDegeneratedCycles})
     add_once(metrics, usual);
+  // A Java program serves no requests that evaclab sees.
+  if (!search.arms.front().config.rate) {
+    std::ranges::replace(metrics, kThroughput, kRunSeconds);
+    std::ranges::replace(metrics, kLatencyP99, kGcCpu);
+  }
   return metrics;
 }
 

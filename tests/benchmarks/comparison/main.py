@@ -19,7 +19,7 @@ from pathlib import Path
 from plan import CASES, COLLECTOR_OPTIONS, Case
 from report import markdown
 from results import Results, Run
-from runners import Evaclab, Jvm, NothingMeasured, Runner, Timing, output_of
+from runners import NothingMeasured, Runner, Timing, output_of
 
 SET_UP_ALLOWANCE_SECONDS = 180
 
@@ -60,15 +60,15 @@ def parse_arguments() -> argparse.Namespace:
 
 def make_runner(side: str, arguments: argparse.Namespace) -> Runner:
     if side == "ours":
-        return Evaclab(arguments.build, arguments.options)
+        return Runner(arguments.build, arguments.options)
     try:
-        return Jvm(arguments.build, (arguments.jdk or Path("/usr")) / "bin" / "java")
+        return Runner(arguments.build, java=(arguments.jdk or Path("/usr")) / "bin" / "java")
     except (OSError, ValueError) as error:
         raise ValueError(f"{error}; give --jdk a JDK 25, or use --collectors ours") from error
 
 
 def why_it_failed(error: subprocess.CalledProcessError) -> str:
-    if "OutOfMemoryError" in error.stderr or error.returncode == 3:
+    if error.returncode == 3:
         return "out of memory"
     print(shlex.join(error.cmd), error.stderr, sep="\n", file=sys.stderr)
     return f"exit status {error.returncode}"

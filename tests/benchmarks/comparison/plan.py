@@ -9,7 +9,6 @@ LATENCY_GOAL_SECONDS = 0.010
 _GENSHEN = "-XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational"
 _COMPACT = "-XX:+UseCompactObjectHeaders"
 _TWO_WORKERS = f"{_GENSHEN} -XX:ConcGCThreads=2 -XX:ParallelGCThreads=2 {_COMPACT}"
-_EXPERIMENTAL = "-XX:+UnlockExperimentalVMOptions"
 
 COLLECTOR_OPTIONS = {
     "ours/tuned": "--preset tuned",
@@ -17,13 +16,13 @@ COLLECTOR_OPTIONS = {
     "ours/jdk25": "--preset jdk25",
     "jvm/genshen": _GENSHEN,
     "jvm/genshen-2": _TWO_WORKERS,
-    "jvm/genshen-2-unpaced": f"{_TWO_WORKERS} {_EXPERIMENTAL} -XX:-ShenandoahPacing",
+    "jvm/genshen-2-unpaced": f"{_TWO_WORKERS} -XX:-ShenandoahPacing",
     "jvm/zgc": "-XX:+UseZGC",
     "jvm/g1": f"-XX:+UseG1GC {_COMPACT}",
     "jvm/parallel": f"-XX:+UseParallelGC {_COMPACT}",
     "ours/none": "--mode none",
     "ours/rewind": "--mode none",
-    "jvm/epsilon": f"{_EXPERIMENTAL} -XX:+UseEpsilonGC {_COMPACT}",
+    "jvm/epsilon": f"-XX:+UseEpsilonGC {_COMPACT}",
 }
 
 TUNED = "ours/tuned"

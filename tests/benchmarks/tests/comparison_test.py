@@ -12,7 +12,7 @@ import plan
 from goals import goals
 from report import markdown
 from results import Results, Run
-from runners import Jvm, NothingMeasured
+from runners import NothingMeasured, requested_collection
 
 
 class Comparison(unittest.TestCase):
@@ -73,14 +73,14 @@ class Comparison(unittest.TestCase):
         self.assertEqual(self.figure("highest rate"), 4)
 
     def test_only_a_whole_concurrent_marking_is_timed(self):
-        def rate(*log):
-            output = "\n".join(["{}", "Trigger (Global): GC request (System.gc())", *log, ""])
-            return Jvm.__new__(Jvm).metrics(plan.MARKING, output)["mark.objects-per-second"]
+        def rate(*cycles):
+            return requested_collection(plan.MARKING, list(cycles))["mark.objects-per-second"]
 
-        marking = "GC(14) Concurrent marking (Global) (unload classes) 500.000ms"
-        self.assertEqual(rate(marking), 9e6)
-        self.assertRaises(NothingMeasured, rate)
-        self.assertRaises(NothingMeasured, rate, marking, "GC(15) Pause Degenerated GC 900.1ms")
+        whole = {"phases": {"mark": 0.5}, "degenerated": False, "abandoned": False}
+        requested = whole | {"trigger": "explicit"}
+        self.assertEqual(rate(requested, whole | {"phases": {"mark": 0.1}}), 9e6)
+        self.assertRaises(NothingMeasured, rate, whole)
+        self.assertRaises(NothingMeasured, rate, requested | {"degenerated": True})
 
 
 unittest.main()

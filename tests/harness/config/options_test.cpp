@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "harness/cli/commands.hpp"
-#include "harness/config/pasted/jvm_flag_table.hpp"
+#include "harness/config/jvm/jvm_flag_table.hpp"
 #include "harness/config/preflight.hpp"
 #include "harness/support/strings.hpp"
 #include "tests/harness/refusals.hpp"

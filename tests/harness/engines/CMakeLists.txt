@@ -12,3 +12,5 @@ evaclab_test(engine_tests USES evaclab_test_support fmt::fmt)
 target_compile_definitions(engine_tests PRIVATE PROBE_PLUGIN="$<TARGET_FILE:probe>"
                                              UNRULY_PLUGIN="$<TARGET_FILE:unruly>")
 add_dependencies(engine_tests probe unruly)
+
+add_subdirectory(jvm)

@@ -13,12 +13,12 @@ final class Cache implements Workload {
   private final long replaceBelow;
   private final long seed;
 
-  Cache(Options options, long seed) {
-    table = new Entry[(int) options.number("entries", 2_250_000)];
-    batch = (int) options.number("batch", 20);
-    temporaries = (int) options.number("temporaries", 20);
-    replaceBelow = (long) (options.number("replace", 0.2) * 0x1p32);
-    this.seed = seed;
+  Cache(Parameters parameters, Context context) {
+    table = new Entry[parameters.count("entries")];
+    batch = parameters.count("batch");
+    temporaries = parameters.count("temporaries");
+    replaceBelow = (long) (parameters.number("replace") * 0x1p32);
+    seed = context.seed();
     long random = SplitMix.scramble(seed);
     for (int slot = 0; slot < table.length; ++slot) {
       table[slot] = makeEntry(slot, SplitMix.scramble(random += SplitMix.GAMMA));
@@ -62,7 +62,7 @@ final class Cache implements Workload {
     }
 
     @Override
-    public void serve(long request) {
+    public void serve(long request, long scheduled) {
       accessEntries(table);
       makeTemporaries(ring, request);
     }

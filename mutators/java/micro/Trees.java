@@ -20,9 +20,9 @@ final class Trees implements Workload {
   private final Node longLived;
   private final int maxDepth;
 
-  Trees(Options options) {
-    longLived = buildTopDown(1, (int) options.number("long-lived-depth", 21));
-    maxDepth = (int) options.number("max-depth", 16);
+  Trees(Parameters parameters) {
+    longLived = buildTopDown(1, parameters.count("long-lived-depth"));
+    maxDepth = parameters.count("max-depth");
   }
 
   private static long nodesInTree(int depth) {
@@ -85,7 +85,7 @@ final class Trees implements Workload {
     private long digest;
 
     @Override
-    public void serve(long request) {
+    public void serve(long request, long scheduled) {
       long turns = SplitMix.scramble(request);
       for (int depth = SHALLOWEST; depth <= maxDepth; depth += 2) {
         buildMany(true, depth, turns);

@@ -1,4 +1,4 @@
-"""twins_test.py BUILD_FOLDER JAVA: the twins and the control compute what the workloads do."""
+"""control_test.py BUILD_FOLDER: the rewinding control computes what the workloads do."""
 
 import json
 import subprocess
@@ -6,7 +6,7 @@ import sys
 import unittest
 from pathlib import Path
 
-BUILD, JAVA = Path(sys.argv[1]), sys.argv[2]
+BUILD = Path(sys.argv[1])
 BENCHMARKS = BUILD / "tests" / "benchmarks"
 
 
@@ -21,33 +21,11 @@ def ours(workload, parameters, *options, **load):
     return result_of(BUILD / "evaclab", "run", *fixed, *arguments, *options)
 
 
-def twin(workload, parameters, **load):
-    arguments = [f"{name}={value}" for name, value in (parameters | load).items()]
-    return result_of(JAVA, "-Xmx128m", "-jar", BENCHMARKS / "twins.jar", workload, *arguments)
-
-
-CACHE = {"entries": 5000, "batch": 7, "replace": 0.3, "temporaries": 11}
 ALLOCATION = {"entries": 1, "batch": 0, "temporaries": 1000}
 TREES = {"long-lived-depth": 10, "max-depth": 4}
 
 
-class Twins(unittest.TestCase):
-    def test_a_twin_has_its_workloads_checksum(self):
-        for workload, parameters, ops in ("cache", CACHE, 3000), ("trees", TREES, 2):
-            for seed in 1, 2:
-                with self.subTest(workload=workload, seed=seed):
-                    load = {"ops": ops, "seed": seed, "rate": 0}
-                    expected = ours(workload, parameters, heap="32m", **load)
-                    self.assertEqual(
-                        twin(workload, parameters, **load)["checksum"], expected["checksum"]
-                    )
-
-    def test_an_open_loop_charges_a_backlog_to_latency(self):
-        # Far more than can be served. The oldest request that is missed was due at the start.
-        metrics = twin("trees", TREES, rate=100_000, duration=0.3)["metrics"]
-        self.assertLess(metrics["ops.count"], 3000)
-        self.assertGreater(metrics["latency.p99.9"], 0.25)
-
+class Control(unittest.TestCase):
     def test_the_control_computes_the_same_without_a_collection(self):
         plugin = ["--mode=none", "--plugin", BENCHMARKS / "rewind.so"]
         for workload, parameters, ops in ("cache", ALLOCATION, 10_000), ("trees", TREES, 6):

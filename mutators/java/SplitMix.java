@@ -2,7 +2,11 @@
 final class SplitMix {
   static final long GAMMA = 0x9e3779b97f4a7c15L;
 
-  private SplitMix() {}
+  private long state;
+
+  SplitMix(long seed) {
+    state = scramble(seed);
+  }
 
   static long scramble(long bits) {
     bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
@@ -17,5 +21,17 @@ final class SplitMix {
   /** Maps 64 random bits to [0, bound). */
   static int below(long bits, int bound) {
     return (int) (Math.multiplyHigh(bits, bound) + (bits >> 63 & bound));
+  }
+
+  long next() {
+    return scramble(state += GAMMA);
+  }
+
+  int below(int bound) {
+    return below(next(), bound);
+  }
+
+  double fraction() {
+    return (next() >>> 11) * 0x1p-53;
   }
 }

@@ -1,0 +1,16 @@
+# The Java twins, which `--java` runs. They are built if there is a JDK; only the tests require one.
+find_package(Java 17 QUIET COMPONENTS Development)
+if(NOT Java_FOUND)
+  message(STATUS "No JDK 17 or later was found, so this build has no twins for --java")
+  return()
+endif()
+
+include(UseJava)
+set(CMAKE_JAVA_COMPILE_FLAGS --release 17 -Xlint:all)
+if(CMAKE_COMPILE_WARNING_AS_ERROR)
+  list(APPEND CMAKE_JAVA_COMPILE_FLAGS -Werror)
+endif()
+file(GLOB_RECURSE twins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} mutators/java/*.java)
+add_jar(twins SOURCES ${twins} ENTRY_POINT Twin)
+add_dependencies(evaclab twins)
+install(FILES ${PROJECT_BINARY_DIR}/twins.jar DESTINATION ${CMAKE_INSTALL_DATADIR}/evaclab)

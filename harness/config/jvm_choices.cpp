@@ -1,0 +1,220 @@
+#include "harness/config/jvm_choices.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "harness/config/binding.hpp"
+#include "harness/config/config.hpp"
+#include "harness/config/jvm/jvm_flag_table.hpp"
+#include "harness/model/metrics.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/host.hpp"
+
+namespace evaclab {
+namespace {
+
+bool is_among(const Option& option, std::initializer_list<SettingsField> fields) {
+  return std::ranges::count(fields, option.field) > 0;
+}
+
+bool shapes_the_twin(const Option& option) {
+  return is_among(option, {&Settings::workload, &Settings::parameters, &Settings::threads,
+                           &Settings::rate, &Settings::ops, &Settings::watchdog});
+}
+
+bool has_flags(const Option& option) {
+  const auto translates = [&](const jvm::Translation& translation) {
+    return translation.options.starts_with(option.name + "=") &&
+           translation.options.find(' ') == std::string_view::npos;
+  };
+  return std::ranges::count(jvm::kCounterparts, option.name, &jvm::Counterpart::option) > 0 ||
+         std::ranges::any_of(jvm::kTranslations, translates);
+}
+
+/// Times are the JVM's whole milliseconds, and sizes its bytes unless they have a short spelling.
+std::string in_jvm_units(const Value& value) {
+  if (const auto* time = std::get_if<Duration>(&value)) {
+    return spell(std::chrono::duration<double, std::milli>(*time).count());
+  }
+  const auto* size = std::get_if<Bytes>(&value);
+  const bool is_odd = size != nullptr && size->count() % (1_KiB).count() != 0;
+  return is_odd ? spell(size->count()) : spell(value);
+}
+
+void require_requests_for(Metric wanted) {
+  using namespace metric;
+  const bool is_latency = wanted->percentile && wanted->percentile->of == Sampled::Requests;
+  const std::array others = {kOpsCount, kThroughput, kOpsMissed, kLatencyMax, kGcCpuPerOp};
+  if (!is_latency && std::ranges::count(others, wanted) == 0) return;
+  throw UsageError(fmt::format(
+      "{} cannot be measured for your own program, whose requests evaclab does not see; "
+      "run.seconds, gc.cpu and the pauses can",
+      wanted.name()));
+}
+
+}  // namespace
+
+Options jvm_options() {
+  using enum Command;
+  const std::vector commands = {Run, Compare, Search};
+  const auto without_java = [](const Config& /*config*/) { return "without --java"; };
+  return in_group(
+      "JVM",
+      {bound(&Settings::java,
+             {.name = "java",
+              .placeholder = "PATH",
+              .help = "Run the Java twin of churn, cache or trees on this `java`, or JDK. With a "
+                      "program of your own, the JVM that runs it.",
+              .commands = commands}),
+       bound(&Settings::java_arguments,
+             {.name = "java-arg",
+              .placeholder = "WORD",
+              .help = "A word of your own program's java command. On a command line, end with "
+                      "`-- java ARGS...` instead.",
+              .commands = commands,
+              .verbatim = true}),
+       bound(&Settings::jvm_flags,
+             {.name = "jvm-flag",
+              .placeholder = "FLAG",
+              .help = "A flag to pass to the JVM unchanged, as pasted ones are.",
+              .commands = commands,
+              .idle = without_java,
+              .verbatim = true})});
+}
+
+bool runs_on_jvm(const Choices& choices) {
+  return choices.has(&Settings::java) || choices.has(&Settings::java_arguments);
+}
+
+void adopt_java_command(const Arguments& words, Choices& choices) {
+  if (words.empty() || std::filesystem::path(words[0]).filename() != "java") {
+    throw UsageError(
+        "-- must be followed by a java command, as in `-- java -jar app.jar`: evaclab adds flags "
+        "to it, and runs no shell or script");
+  }
+  const Arguments arguments(words.begin() + 1, words.end());
+  java::LauncherLine::of(arguments);
+  for (const std::string& word : arguments) {
+    choices.set(&Settings::java_arguments, {word, Source::CommandLine, "-- java"});
+  }
+  if (words[0] == "java") return;
+  if (choices.has(&Settings::java)) {
+    throw UsageError(fmt::format("--java contradicts -- {}: choose one", words[0]));
+  }
+  choices.set(&Settings::java, {words[0], Source::CommandLine, "-- " + words[0]});
+}
+
+bool needs_no_flag(const Option& option) {
+  return option.role != Role::Run || shapes_the_twin(option) ||
+         is_among(option,
+                  {&Settings::duration, &Settings::warmup, &Settings::seed, &Settings::limits,
+                   &Settings::java, &Settings::java_arguments, &Settings::jvm_flags});
+}
+
+std::vector<JvmFlag> flags_for(const Option& option, const std::string& text) {
+  std::vector<JvmFlag> flags;
+  const auto add = [&](std::string_view name, const std::string& value) {
+    const bool is_heap = option.field == &Settings::heap;
+    flags.push_back(*parse_jvm_flag(is_heap ? "-Xmx" + value : spell_jvm_flag(name, value)));
+  };
+  for (const jvm::Counterpart& counterpart : jvm::kCounterparts) {
+    if (counterpart.option != option.name) continue;
+    add(counterpart.flag, in_jvm_units(option.domain.parse(text)));
+  }
+  for (const jvm::Translation& translation : jvm::kTranslations) {
+    if (translation.options != option.name + "=" + text) continue;
+    add(translation.flag, std::string(translation.value));
+  }
+  return flags;
+}
+
+std::string idleness_on_jvm(const Option& option, const Choices& choices) {
+  if (shapes_the_twin(option) && choices.has(&Settings::java_arguments)) {
+    return "on your own program";
+  }
+  if (option.field == &Settings::region_log) return "on a JVM, whose log has no samples of regions";
+  if (option.field == &Settings::jobs) return "on a JVM, whose runs are made one at a time";
+  if (option.field == &Settings::draw) return "on a JVM";
+  return needs_no_flag(option) || has_flags(option) ? "" : "on a JVM, which has no flag for it";
+}
+
+Choices without_overridden_choices(Choices choices) {
+  if (!runs_on_jvm(choices)) return choices;
+  std::map<std::string, Source> pasted;
+  for (const Choice& choice : choices.all(&Settings::jvm_flags)) {
+    for (const JvmFlag& flag : java::flags_among({choice.text})) pasted[flag.name] = choice.source;
+  }
+  std::erase_if(choices.options, [&](const auto& entry) {
+    const Choice& choice = entry.second.back();
+    return std::ranges::any_of(flags_for(*entry.first, choice.text), [&](const JvmFlag& flag) {
+      return pasted.contains(flag.name) && pasted[flag.name] > choice.source;
+    });
+  });
+  if (!choices.has(&Settings::java_arguments)) return choices;
+  const Source program = choices.last(&Settings::java_arguments).source;
+  std::erase_if(choices.options[&Settings::java_arguments],
+                [&](const Choice& word) { return word.source < program; });
+  std::erase_if(choices.parameters,
+                [&](const auto& entry) { return entry.second.source < program; });
+  if (!choices.parameters.empty()) {
+    throw UsageError(choices.parameters.begin()->second.origin +
+                     " has no effect on your own program");
+  }
+  return choices;
+}
+
+Settings settings_on_jvm(const Choices& choices) {
+  Choices used = choices;
+  std::erase_if(used.options,
+                [&](const auto& entry) { return !idleness_on_jvm(*entry.first, choices).empty(); });
+  for (const auto& [option, list] : used.options) {
+    if (needs_no_flag(*option) || !flags_for(*option, list.back().text).empty()) continue;
+    throw UsageError(
+        fmt::format("{} {}: the JVM has no flag for that", list.back().origin, list.back().text));
+  }
+  Settings settings = used.chosen();
+  if (!settings.java) settings.java = "java";
+  if (!used.has(&Settings::heap)) settings.heap = heap_in_flags(settings).value_or(settings.heap);
+  if (settings.runs_own_program()) {
+    for (const Limit& limit : settings.limits) require_requests_for(limit.metric);
+    if (settings.metric) require_requests_for(*settings.metric);
+  }
+  return settings;
+}
+
+std::optional<Bytes> heap_in_flags(const Settings& settings) {
+  Arguments options;
+  if (settings.runs_own_program())
+    options = java::LauncherLine::of(settings.java_arguments).options;
+  options.insert(options.end(), settings.jvm_flags.begin(), settings.jvm_flags.end());
+  const std::vector<JvmFlag> flags = java::flags_among(options);
+  if (const auto heap = java::size_in(java::last_flag(flags, "MaxHeapSize"))) return heap;
+  const JvmFlag* share = java::last_flag(flags, "MaxRAMPercentage");
+  if (share == nullptr) return std::nullopt;
+  const Bytes memory = java::size_in(java::last_flag(flags, "MaxRAM")).value_or(host_memory());
+  const Value percent =
+      blaming(share->typed, [&] { return Domain::number(0, 100).parse(share->value); });
+  return 1_MiB * static_cast<std::uint64_t>(memory / 1_MiB * std::get<double>(percent) / 100);
+}
+
+const WorkloadType& program_as_workload(const Settings& settings) {
+  static std::map<std::string, WorkloadType> programs;
+  const std::string name =
+      std::filesystem::path(java::LauncherLine::of(settings.java_arguments).program_name())
+          .filename();
+  return programs
+      .try_emplace(
+          name, WorkloadType{.name = name, .default_rate = [](const Parameters&) { return 0.0; }})
+      .first->second;
+}
+
+void require_twin(const std::string& workload) {
+  if (matches_any(workload, "churn cache trees")) return;
+  throw UsageError(
+      fmt::format("--java: the workload {} has no Java twin; churn, cache and trees do", workload));
+}
+
+}  // namespace evaclab

@@ -1,0 +1,83 @@
+#include "harness/engines/jvm/ignored_flags.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace evaclab::java {
+namespace {
+
+/// Both are lists of shell patterns. The first row that names a flag decides.
+struct Readers {
+  std::string_view flags;
+  std::string_view collectors;
+};
+
+constexpr auto kReaders = std::to_array<Readers>({
+    {"Shenandoah*", "Shenandoah"},
+    {"G1* InitiatingHeapOccupancyPercent GCPauseIntervalMillis", "G1"},
+    {"Z[A-Z]*", "Z"},
+    {"Epsilon*", "Epsilon"},
+    {"UseAdaptiveSizePolicy GCTimeLimit GCHeapFreeLimit", "Parallel G1"},
+    {"MaxGCPauseMillis GCTimeRatio", "G1 Parallel"},
+    {"SurvivorRatio TargetSurvivorRatio AlwaysTenure NeverTenure", "G1 Parallel Serial"},
+    {"MaxTenuringThreshold", "G1 Parallel Serial Z"},
+    {"InitialTenuringThreshold", "Parallel Shenandoah"},
+    {"NewSize MaxNewSize NewRatio", "G1 Parallel Serial Shenandoah"},
+    {"ConcGCThreads", "G1 Shenandoah Z"},
+    {"ParallelGCThreads", "G1 Parallel Shenandoah Z"},
+    {"SoftMaxHeapSize", "Shenandoah Z"},
+    {"ExplicitGCInvokesConcurrent", "G1 Shenandoah"},
+    {"PretenureSizeThreshold", "Serial"},
+});
+
+/// Shenandoah ignores `flags` while `setting` matches `values`.
+struct Condition {
+  std::string_view flags;
+  const char* setting;
+  std::string_view values;
+};
+
+constexpr auto kShenandoahIgnores = std::to_array<Condition>({
+    {"ShenandoahOldCompactionReserve ShenandoahCoalesceChance", "ShenandoahGCMode", "*"},
+    {"ShenandoahGenerational* Shenandoah*Old* Shenandoah*Young* ShenandoahPromo* "
+     "ShenandoahExpedite* ShenandoahAging* ShenandoahIgnoreGarbageThreshold "
+     "InitialTenuringThreshold NewSize MaxNewSize NewRatio",
+     "ShenandoahGCMode", "satb iu passive"},
+    {"ShenandoahGCHeuristics ShenandoahGuaranteedGCInterval ShenandoahAllocationThreshold",
+     "ShenandoahGCMode", "generational passive"},
+    {"ShenandoahAdaptive* ShenandoahLearningSteps ShenandoahInitFreeThreshold "
+     "ShenandoahAllocSpikeFactor ShenandoahMinFreeThreshold ShenandoahPacing?*",
+     "ShenandoahGCMode", "passive"},
+    {"ShenandoahPacing?*", "ShenandoahPacing", "off"},
+    {"ShenandoahUncommitDelay", "ShenandoahUncommit", "off"},
+    {"ShenandoahVerifyLevel", "ShenandoahVerify", "off"},
+    {"InitialTenuringThreshold", "ShenandoahGenerationalAdaptiveTenuring", "on"},
+    {"ShenandoahGenerationalM??TenuringAge ShenandoahGenerationalTenuring* "
+     "ShenandoahGenerationalCensus*",
+     "ShenandoahGenerationalAdaptiveTenuring", "off"},
+});
+
+}  // namespace
+
+std::string why_ignored(const std::string& flag, const JvmFacts& facts) {
+  const std::string collector = facts.collector();
+  for (const Readers& readers : kReaders) {
+    if (!matches_any(flag, readers.flags)) continue;
+    if (matches_any(collector, readers.collectors)) break;
+    const bool has_one_reader = readers.collectors.find(' ') == std::string_view::npos;
+    return fmt::format("the JVM's collector is {}, which ignores {}{}", collector, flag,
+                       has_one_reader ? fmt::format("; add -XX:+Use{}GC", readers.collectors) : "");
+  }
+  if (collector != "Shenandoah") return "";
+  for (const Condition& condition : kShenandoahIgnores) {
+    const std::string value = facts.value_of(condition.setting);
+    if (matches_any(flag, condition.flags) && matches_any(value, condition.values)) {
+      return fmt::format("Shenandoah ignores {} with {}", flag,
+                         spell_jvm_flag(condition.setting, value));
+    }
+  }
+  return "";
+}
+
+}  // namespace evaclab::java
