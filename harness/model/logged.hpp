@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -59,6 +60,7 @@ enum class CauseKind {
   ReserveStranded,
   OldFull,
   NoContiguousSpace,
+  ObjectTooLarge,
   Injected,
   HeapFull,
   Requested,
@@ -67,13 +69,16 @@ enum class CauseKind {
 };
 constexpr auto names_of(CauseKind /*tag*/) {
   return enum_names("late-trigger", "reserve-spent", "reserve-stranded", "old-full",
-                    "no-contiguous-space", "injected", "heap-full", "requested", "metaspace",
-                    "unknown");
+                    "no-contiguous-space", "object-too-large", "injected", "heap-full", "requested",
+                    "metaspace", "unknown");
 }
 
 constexpr CauseKind kind_of_cause(FailureCause cause) {
   return enum_named<CauseKind>(name_of(cause)).value();
 }
+static_assert(std::ranges::all_of(all_of<FailureCause>(), [](FailureCause cause) {
+  return enum_named<CauseKind>(name_of(cause)).has_value();
+}));
 
 struct HeapChange {
   Bytes before;

@@ -96,7 +96,7 @@ void* open_with_our_abi(const fs::path& file) {
 
 /// `function`, with whatever it throws, but for a refusal of parameters, blamed on the plugin.
 template <class Function>
-auto guarded(const fs::path& file, std::string_view task, Function function) {
+auto guarded(const fs::path& file, std::string_view task, const Function& function) {
   return [=](auto&&... arguments) {
     try {
       return function(arguments...);

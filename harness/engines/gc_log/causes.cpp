@@ -107,6 +107,8 @@ Remedy remedy_for(CauseKind cause, const JvmSetup& setup, const CauseTally::Figu
       return for_full_old(setup, larger_heap);
     case CauseKind::NoContiguousSpace:
       return for_fragments(setup, figures, larger_heap);
+    case CauseKind::ObjectTooLarge:
+      return {"an object was larger than the room for new objects", {larger_heap}};
     case CauseKind::HeapFull:
       return {fmt::format("{} stayed in use, so look for a leak or raise the heap",
                           format_bytes(figures.most_after)),

@@ -37,6 +37,7 @@ class CaseDraw : Draw {
   void mark_often() {
     choose(&Settings::mode, {std::string(name_of(Mode::Single))});
     choose(&PolicySettings::heuristic, {std::string(name_of(Heuristic::Adaptive))});
+    choose(&PolicySettings::trigger, {std::string(built_in::kStatisticsTrigger)});
     if (const auto length = Config(choices)->duration)
       choose(&PolicySettings::guaranteed_interval, {*length / kMarksInALeakHunt});
   }

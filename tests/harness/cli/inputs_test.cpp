@@ -63,7 +63,7 @@ TEST_F(Inputs, TheGcLogReplacesItsOwnKindButNotAJvms) {
                "[0.004s][info][gc] Using Shenandoah\n[0.1s][info][gc] GC(0) Pause Full\n");
   expect_kept("jvm.log", "run --gc-log jvm.log" + kTiny);
   for (const std::string seed : {"--seed 1", "--seed 2"}) {
-    EXPECT_EQ(evaclab("run --gc-log ours.log " + seed + kTiny, folder.path()).status, 0);
+    EXPECT_EQ(evaclab(("run --gc-log ours.log " + seed).append(kTiny), folder.path()).status, 0);
     EXPECT_THAT(folder.read("ours.log"), HasSubstr(seed));
   }
 }
