@@ -152,7 +152,8 @@ class SummaryWriter {
          metrics_[kBudgetLimitedCycles]
              ? counted(value(kBudgetLimitedCycles), "cycle") + " limited by budget"
              : ""});
-    if (config_.mode == Mode::Generational)
+    // A JVM's own flags may have chosen the mode.
+    if (config_.mode.value_or(Mode::Generational) == Mode::Generational)
       row("Promoted", {say("{}", kPromoted), say("mean tenuring age {}", kTenuringMean)});
     row("Cost", {say("GC CPU {}", kGcCpu) + say(" ({} a request)", kGcCpuPerOp),
                  value(kMarkingSpeed) > 0

@@ -44,6 +44,11 @@ TEST(OwnProgram, IsMeasuredForItsWholeLife) {
   EXPECT_FALSE(metrics.contains("ops.count") || metrics.contains("latency.max"));
 }
 
+TEST(OwnProgram, ItsSummarySaysWhatWasPromoted) {
+  EXPECT_THAT(evaclab("run " + subject(kSmall, "keep=4 allocate=200")).out,
+              ::testing::HasSubstr("\nPromoted "));
+}
+
 TEST(OwnProgram, GcCpuLeavesOutTheProgramsOwnWork) {
   const Json metrics = program_result(subject(kSmall, "spin=400"))["metrics"];
   EXPECT_EQ(metrics["pause.count"], 0);
