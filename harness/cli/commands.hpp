@@ -14,8 +14,8 @@ ExitStatus dispatch(const std::vector<std::string>& words);
 
 // Each of the rest may throw `UsageError`.
 
-/// `words` begin with the command.
-Invocation parse_command_line(const std::vector<std::string>& words);
+/// `typed` begins with the command.
+Invocation parse_command_line(const std::vector<std::string>& typed);
 
 ExitStatus run_command(const Invocation& invocation);
 ExitStatus compare_command(const Invocation& invocation);

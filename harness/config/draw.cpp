@@ -70,6 +70,8 @@ Config first_sound_draw(const std::function<Choices(int attempt)>& draw) {
 }
 
 Config with_drawn_collector(const Choices& fixed) {
+  if (fixed.chosen().mode == Mode::None)
+    require_effect(fixed.last(&Settings::draw), "with --mode none");
   Random random(fixed.chosen().seed);
   return first_sound_draw([&](int /*attempt*/) {
     Draw draw(fixed, random);

@@ -119,5 +119,11 @@ TEST(DrawnRun, FollowsItsSeedKeepsWhatIsGivenAndSpellsOutTheRest) {
   EXPECT_EQ(collectors.size(), 3);
 }
 
+TEST(DrawnRun, NeedsACollector) {
+  const Finished run = evaclab("run --draw on --mode none");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("--draw has no effect with --mode none"));
+}
+
 }  // namespace
 }  // namespace evaclab::testing
