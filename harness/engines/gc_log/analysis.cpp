@@ -182,7 +182,11 @@ RunResult Analysis::result(Instant end) {
     result.mmu = utilisation_curve(utilisation_, last - start);
     set_utilisation(result.metrics, result.mmu);
   }
-  if (const auto live = live_.estimate()) {
+  // These two log the garbage that marking found. What the others retain may be mostly dead.
+  const bool logs_garbage = findings_.jvm.collector == JvmCollector::Shenandoah ||
+                            findings_.jvm.collector == JvmCollector::Zgc;
+  if (const auto live = live_.estimate();
+      live && (logs_garbage || live->basis != LiveBasis::Occupancy)) {
     result.metrics.set(metric::kLive, live->bytes);
     findings_.live_basis = live->basis;
   }

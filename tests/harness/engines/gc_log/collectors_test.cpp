@@ -47,12 +47,21 @@ TEST(GcLog, CountsThePausesThatGrepFinds) {
   }
 }
 
+TEST(GcLog, TakesNoLiveSizeFromWhatAPausingCollectorMerelyRetains) {
+  for (const char* name : {"g1", "parallel", "serial"}) {
+    const RunResult result = read_fixture(name);
+    EXPECT_EQ(result.metrics[kLive], std::nullopt) << name;
+    EXPECT_THAT(result.log->lacks, Contains(Field(&Lack::what, "the live size"))) << name;
+  }
+}
+
 TEST(GcLog, FindsTheTwinsAllocationRateAndLiveSize) {
   for (const std::string name :
        {"generational", "satb", "satb-17", "satb-21", "g1", "parallel", "serial"}) {
     SCOPED_TRACE(name);
     const Metrics metrics = read_fixture(name, {.warmup = 700ms}).metrics;
     EXPECT_NEAR(metrics[kAllocationRate].value() / kMiB, 150, 7.5);
+    if (name != "generational" && !name.starts_with("satb")) continue;
     EXPECT_NEAR(metrics[kLive].value() / kMiB, 33, 3.3);
   }
   // ZGC counts whole pages of 2 MiB.
