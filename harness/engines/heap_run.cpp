@@ -1,6 +1,5 @@
 #include "harness/engines/heap_run.hpp"
 
-#include <fmt/core.h>
 #include <sys/prctl.h>
 
 #include "harness/engines/advice/advice.hpp"
@@ -13,6 +12,7 @@
 #include "harness/engines/measure/recorder.hpp"
 #include "harness/engines/measure/settling.hpp"
 #include "harness/engines/timeline/timeline_recorder.hpp"
+#include "harness/support/digest.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/host.hpp"
 #include "harness/support/interruption.hpp"
@@ -20,8 +20,6 @@
 
 namespace evaclab {
 namespace {
-
-std::string hexadecimal(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
 
 Policies policies_for(const Config& config) {
   try {

@@ -101,7 +101,7 @@ RunResult measured(const Observation& seen, const Config& config, const ScratchF
     result.stages = {*seen.twin.load_start - *seen.origin, *config->warmup, *window.duration};
   }
   if (seen.twin.allocated) add_requests(seen.twin, config, listeners, result);
-  if (seen.twin.checksum) result.checksum = fmt::format("{:016x}", *seen.twin.checksum);
+  if (seen.twin.checksum) result.checksum = hexadecimal(*seen.twin.checksum);
   return result;
 }
 

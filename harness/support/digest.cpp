@@ -38,13 +38,15 @@ std::uint64_t first_digest(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::string hexadecimal(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
+
 std::string first_digest_of(std::span<const std::filesystem::path> files) {
   std::uint64_t all = 0;
   for (const std::filesystem::path& file : files) {
     const std::uint64_t digest = first_digest(file);
     all = XXH64(&digest, sizeof digest, all);
   }
-  return fmt::format("{:016x}", all);
+  return hexadecimal(all);
 }
 
 bool any_has_changed(std::span<const std::filesystem::path> files) {

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
 
 namespace evaclab {
+
+/// As results give every digest and checksum.
+std::string hexadecimal(std::uint64_t digest);
 
 /// A digest of the files, each as it was when this process first asked about it. Throws
 /// `UsageError` for one that cannot be read.

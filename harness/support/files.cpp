@@ -1,5 +1,6 @@
 #include "harness/support/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,6 +40,13 @@ std::filesystem::path real_path(const std::string& path) {
 std::string temporary_root() {
   const char* const chosen = std::getenv("TMPDIR");
   return chosen == nullptr || *chosen == '\0' ? "/tmp" : chosen;
+}
+
+int open_nameless_file() {
+  std::string path = temporary_root() + "/evaclab-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor >= 0) unlink(path.c_str());
+  return descriptor;
 }
 
 std::string read_file(const std::string& path, Bytes most) {

@@ -18,6 +18,9 @@ std::filesystem::path real_path(const std::string& path);
 
 /// TMPDIR, whether or not it can be used.
 std::string temporary_root();
+/// The descriptor of a file there that has no name, so that it goes when the process does.
+/// Negative, with `errno` set, if it cannot be made.
+int open_nameless_file();
 
 std::string read_file(const std::string& path, Bytes most = 4_GiB);
 

@@ -1,28 +1,22 @@
 #include "harness/engines/jvm/scratch_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 #include <cstring>
 
 #include "harness/support/errors.hpp"
+#include "harness/support/files.hpp"
 
 namespace evaclab::java {
 
-ScratchFile::ScratchFile() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-  std::string name = folder + "/evaclab-XXXXXX";
-  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
-  if (descriptor_ < 0) {
-    throw UsageError(fmt::format("cannot make a file for the JVM's log in '{}' (TMPDIR): {}",
-                                 folder, std::strerror(errno)));
-  }
-  unlink(name.c_str());
+ScratchFile::ScratchFile() : descriptor_(open_nameless_file()) {
+  if (descriptor_ >= 0) return;
+  const std::string cause = std::strerror(errno);
+  throw UsageError(fmt::format("cannot make a file for the JVM's log in '{}' (TMPDIR): {}",
+                               temporary_root(), cause));
 }
 
 ScratchFile::~ScratchFile() { close(descriptor_); }

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -28,12 +27,9 @@ namespace {
                    "' (TMPDIR): " + cause);
 }
 
-/// Nameless, so that it goes when the process does.
 std::FILE* open_spool() {
-  std::string path = temporary_root() + "/evaclab-XXXXXX";
-  const int descriptor = mkstemp(path.data());
+  const int descriptor = open_nameless_file();
   if (descriptor < 0) refuse_spool();
-  unlink(path.c_str());
   return fdopen(descriptor, "w+");
 }
 
