@@ -11,7 +11,6 @@
 #include "harness/config/jvm/jvm_flag_table.hpp"
 #include "harness/model/metrics.hpp"
 #include "harness/support/errors.hpp"
-#include "harness/support/host.hpp"
 
 namespace evaclab {
 namespace {
@@ -192,12 +191,11 @@ std::optional<Bytes> heap_in_flags(const Settings& settings) {
   options.insert(options.end(), settings.jvm_flags.begin(), settings.jvm_flags.end());
   const std::vector<JvmFlag> flags = java::flags_among(options);
   if (const auto heap = java::size_in(java::last_flag(flags, "MaxHeapSize"))) return heap;
-  const JvmFlag* share = java::last_flag(flags, "MaxRAMPercentage");
-  if (share == nullptr) return std::nullopt;
-  const Bytes memory = java::size_in(java::last_flag(flags, "MaxRAM")).value_or(host_memory());
-  const Value percent =
-      blaming(share->typed, [&] { return Domain::number(0, 100).parse(share->value); });
-  return 1_MiB * static_cast<std::uint64_t>(memory / 1_MiB * std::get<double>(percent) / 100);
+  const auto sizes_heap = [](const JvmFlag& flag) {
+    return matches_any(flag.name, java::kMemoryFlags);
+  };
+  if (std::ranges::none_of(flags, sizes_heap)) return std::nullopt;
+  return java::heap_from_memory(flags);
 }
 
 const WorkloadType& program_as_workload(const Settings& settings) {

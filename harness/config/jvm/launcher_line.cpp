@@ -5,7 +5,9 @@
 #include <cstdlib>
 
 #include "harness/support/errors.hpp"
+#include "harness/support/host.hpp"
 #include "harness/support/strings.hpp"
+#include "harness/support/values.hpp"
 
 namespace evaclab::java {
 namespace {
@@ -84,6 +86,28 @@ std::optional<Bytes> size_in(const JvmFlag* flag) {
   const auto* unit = std::ranges::find(kUnits, end);
   if (count == 0 || unit == kUnits.end()) return std::nullopt;
   return Bytes(count << (10 * (unit - kUnits.begin())));
+}
+
+Bytes heap_from_memory(const std::vector<JvmFlag>& flags) {
+  constexpr Bytes kSmallHeap = 125_MiB;
+  const auto value = [&]<class T>(std::string_view name, const Domain& domain, T fallback) {
+    const JvmFlag* flag = last_flag(flags, name);
+    if (flag == nullptr) return fallback;
+    return std::get<T>(blaming(flag->typed, [&] { return domain.parse(flag->value); }));
+  };
+  const auto size = [&](std::string_view name, Bytes fallback) {
+    const std::optional<Bytes> bytes = size_in(last_flag(flags, name));
+    return bytes ? *bytes : value(name, {Bytes()}, fallback);
+  };
+  const auto share = [&](std::string_view name, double usual) {
+    const double percent = value(name, Domain::number(0, 100), usual);
+    const double mebibytes = size("MaxRAM", host_memory()) / 1_MiB * percent / 100;
+    return 1_MiB * static_cast<std::uint64_t>(mebibytes);
+  };
+  const Bytes if_small = share("MinRAMPercentage", 50);
+  const Bytes if_large = std::max(share("MaxRAMPercentage", 25), kSmallHeap);
+  return std::max({if_small < kSmallHeap ? if_small : if_large, size("InitialHeapSize", {}),
+                   size("MinHeapSize", {})});
 }
 
 }  // namespace evaclab::java

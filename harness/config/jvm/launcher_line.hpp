@@ -36,4 +36,9 @@ const JvmFlag* last_flag(const std::vector<JvmFlag>& flags, std::string_view nam
 /// The value of a flag such as -Xmx. Absent for no flag, and for what the JVM will refuse.
 std::optional<Bytes> size_in(const JvmFlag* flag);
 
+/// The flags that size a heap which has no -Xmx.
+inline constexpr std::string_view kMemoryFlags = "MaxRAM MaxRAMPercentage MinRAMPercentage";
+/// HotSpot's rule for such a heap. Throws `UsageError` for a value that it would refuse.
+Bytes heap_from_memory(const std::vector<JvmFlag>& flags);
+
 }  // namespace evaclab::java

@@ -9,18 +9,18 @@
 #include <set>
 
 #include "harness/config/jvm/jvm_flag_table.hpp"
+#include "harness/config/jvm/launcher_line.hpp"
 #include "harness/config/pasted/pasted_words.hpp"
 #include "harness/support/edit_distance.hpp"
-#include "harness/support/host.hpp"
 
 namespace evaclab::jvm {
 namespace {
 
 using enum Unused::Why;
+using java::kMemoryFlags;
 
 const std::string kPrefix = "Shenandoah";
 constexpr std::string_view kAdaptiveTenuring = "ShenandoahGenerationalAdaptiveTenuring";
-constexpr std::string_view kMemoryFlags = "MaxRAM MaxRAMPercentage MinRAMPercentage";
 
 /// Where two flags set one option, the JVM goes by the winner, whatever their order.
 struct Rivals {
@@ -188,21 +188,8 @@ class Translator {
     for (const char* option : {"min-tenuring-age", "max-tenuring-age"}) set(flag, option, age);
   }
 
-  /// HotSpot's rule for a heap that has no -Xmx.
   void adopt_share_of_memory(const JvmFlag& flag) {
-    constexpr Bytes kSmallHeap = 125_MiB;
-    const auto size = [&](std::string_view name, Bytes fallback) {
-      return find(name) != nullptr ? value_of<Bytes>(*find(name), {Bytes()}) : fallback;
-    };
-    const auto share = [&](std::string_view name, double percent) {
-      if (find(name) != nullptr) percent = value_of<double>(*find(name), Domain::number(0, 100));
-      const double mebibytes = size("MaxRAM", host_memory()) / 1_MiB * percent / 100;
-      return 1_MiB * static_cast<std::uint64_t>(mebibytes);
-    };
-    const Bytes if_small = share("MinRAMPercentage", 50);
-    const Bytes if_large = std::max(share("MaxRAMPercentage", 25), kSmallHeap);
-    const Bytes heap = std::max({if_small < kSmallHeap ? if_small : if_large,
-                                 size("InitialHeapSize", {}), size("MinHeapSize", {})});
+    const Bytes heap = java::heap_from_memory(flags_);
     const JvmFlag* memory = find("MaxRAM");
     if (memory == nullptr || memory == &flag) set(flag, "heap", spell(heap));
   }

@@ -128,6 +128,15 @@ TEST(PastedFlags, SizeTheHeapAndTheWorkersAsAJvmDoes) {
   }
 }
 
+TEST(PastedFlags, SizeATwinsHeapByTheSameRule) {
+  for (const auto& [flags, heap] : {std::pair("-XX:MaxRAM=1g -XX:MaxRAMPercentage=5", 125_MiB),
+                                    std::pair("-XX:MaxRAM=200m -XX:MaxRAMPercentage=75", 100_MiB),
+                                    std::pair("-XX:MaxRAM=1g", 256_MiB)}) {
+    const Config config(parse({"--java", "java", flags}).invocation.choices);
+    EXPECT_EQ(config->heap, heap) << flags;
+  }
+}
+
 TEST(PastedFlags, AShareOfMemoryIsOfThisMachines) {
   const double percent = 100 * (512_MiB / host_memory());
   const Config config(parse({fmt::format("-XX:MaxRAMPercentage={}", percent)}).invocation.choices);
