@@ -10,6 +10,7 @@
 
 #include "heap/base/parameters.hpp"
 #include "heap/base/units.hpp"
+#include "heap/contract/object_layout.hpp"
 
 namespace evaclab {
 
@@ -81,6 +82,7 @@ struct WorkloadContext {
   /// Requests a second by which requests are scheduled: the default rate in a closed loop.
   /// `WorkloadType::resolve` sees zero unless the user gave a rate.
   double rate = 0;
+  ObjectLayout layout;
 };
 
 /// A kind of workload, built in or from a plugin.

@@ -77,6 +77,7 @@ Config::Config(Choices choices, const Config* baseline)
   if (!settings_.java) check_region_count(settings_);
   choose_workload();
   if (!settings_.java) choose_policies(choices_, extensions_->policies, settings_);
+  apply_default(*OptionRef(&Settings::layout));
   sizing_ = baseline != nullptr ? baseline->sizing_ : sizing_context();
   settings_.parameters = resolved(chosen_parameters(), sizing_);
   for (const Option& option : all_options()) apply_default(option);
@@ -144,7 +145,8 @@ WorkloadContext Config::sizing_context() const {
           .region_size = settings_.region_size,
           .threads = settings_.threads,
           .seed = settings_.seed,
-          .rate = given(&Settings::rate) ? settings_.rate : 0};
+          .rate = given(&Settings::rate) ? settings_.rate : 0,
+          .layout = settings_.object_layout()};
 }
 
 Parameters Config::chosen_parameters() const {

@@ -78,6 +78,15 @@ Duration default_patience(const Config& config) {
   return std::chrono::seconds(30 + 5 * (config->heap.count() / (1_GiB).count()));
 }
 
+Headers default_layout(const Config& config) {
+  return config->policy.preset == Preset::Jdk25 ? Headers::Standard : Headers::Native;
+}
+
+std::string why_compression_is_idle(const Config& config) {
+  if (config->layout == Headers::Native) return "with --layout native";
+  return config->heap > kLargestCompressedJvmHeap ? "in a heap of more than 32736m" : "";
+}
+
 std::string idle_without_collector(const Config& config) {
   return config->mode == Mode::None ? "with --mode none" : "";
 }
@@ -191,6 +200,16 @@ Options heap_options() {
                  .check = check_region_size},
                 {"about 1/2048 of the heap; at least 256k in heaps from 16m",
                  [](const Config& config) { return default_region_size(config->heap); }}),
+          bound(&Settings::layout,
+                {.name = "layout",
+                 .help = "How large objects are. Headers take 8 bytes, or as on a JVM 12 (16 for "
+                         "an array), or as with its compact headers 8 (12)."},
+                {"standard under jdk25, otherwise native", default_layout}),
+          bound(&Settings::compressed_refs,
+                {.name = "compressed-refs",
+                 .help = "References count as 4 bytes, not 8. As on a JVM, they do so only in "
+                         "heaps of up to 32736m.",
+                 .idle = why_compression_is_idle}),
           // A load that fits the heap would not fit without collection.
           bound(&Settings::mode, {.name = "mode",
                                   .help = "Two generations, one, or no collection at all, which "

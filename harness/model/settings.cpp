@@ -11,6 +11,10 @@ InjectedFault InjectedFault::parse(std::string_view text) {
           std::get<double>(Domain::number(0, 1).parse(probability))};
 }
 
+ObjectLayout RunSettings::object_layout() const {
+  return ObjectLayout::of(layout, compressed_refs && heap <= kLargestCompressedJvmHeap);
+}
+
 HeapSettings RunSettings::heap_settings() const {
   HeapSettings settings{.size = heap,
                         .region_size = region_size,
@@ -19,7 +23,8 @@ HeapSettings RunSettings::heap_settings() const {
                         .parallel_gc_threads = parallel_gc_threads,
                         .census = census,
                         .verify = verify,
-                        .seed = seed};
+                        .seed = seed,
+                        .layout = object_layout()};
   for (const auto& [fault, probability] : faults) settings.faults[fault] = probability;
   return settings;
 }

@@ -27,6 +27,7 @@ struct InjectedFault {
 /// What shapes a run: it can be varied, a result records it and a child process is given it.
 struct RunSettings {
   HeapSettings heap_settings() const;
+  ObjectLayout object_layout() const;
   bool runs_own_program() const { return !java_arguments.empty(); }
 
   std::string workload;
@@ -44,6 +45,8 @@ struct RunSettings {
 
   Bytes heap = 1_GiB;
   RegionSize region_size;
+  Headers layout = Headers::Native;
+  bool compressed_refs = true;
   Mode mode = Mode::Generational;
   unsigned gc_threads = 1;
   unsigned parallel_gc_threads = 1;

@@ -28,7 +28,8 @@ constexpr std::size_t kSlotsPerSlice = 1024;
 Mutator::Mutator(Heap& heap, std::string name)
     : FastState(heap.collector().space.regions.map()),
       heap_(heap),
-      thread_(std::make_unique<MutatorThread>(*this, std::move(name))) {
+      thread_(std::make_unique<MutatorThread>(*this, std::move(name))),
+      moulds_(heap.settings().layout) {
   heap_.collector().world.attach(*thread_);
 }
 
@@ -59,15 +60,14 @@ void Mutator::make_room(Words size) {
   if (!Allocator(heap_.collector(), *thread_).make_room(size)) throw_out_of_memory(heap_, size);
 }
 
-Object* Mutator::make_zeroed_slowly(ObjectKind kind, std::size_t length, Bytes element) {
+Object* Mutator::make_zeroed_slowly(Mould mould, std::size_t length, Bytes element) {
   if (length > kLargestHeap.count() / element.count()) {
     throw OutOfMemory(fmt::format("an array of {} elements is larger than any heap", length));
   }
-  const Header header = Header::of(kind, element * length);
-  const Words size = header.size();
+  const Words size = to_words(mould.size);
   if (size <= kLargestRefillingArray) {
     make_room(size);
-    return bump_zeroed(header);
+    return bump_zeroed(mould);
   }
 
   if (!Allocator(heap_.collector(), *thread_).allocate_object(size)) {
@@ -82,7 +82,8 @@ Object* Mutator::make_zeroed_slowly(ObjectKind kind, std::size_t length, Bytes e
   }
   platform::charge(Cost::Allocation);
   Object* const array = std::exchange(thread_->pending, nullptr);
-  array->change_header([&](Header placeholder) { return placeholder.with_layout_of(header); });
+  array->change_header(
+      [&](Header placeholder) { return placeholder.with_layout_of(mould.header); });
   return array;
 }
 

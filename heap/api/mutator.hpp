@@ -8,7 +8,7 @@
 #include <tuple>
 #include <type_traits>
 
-#include "heap/api/layouts.hpp"
+#include "heap/api/moulds.hpp"
 #include "heap/api/rooted.hpp"
 #include "heap/threads/fast_state.hpp"
 
@@ -41,10 +41,12 @@ class Mutator : public FastState {
   [[gnu::always_inline]] Ptr<T> make(const Args&... args) {
     static_assert(sizeof(T) <= kLargestRecord.count() && alignof(T) == alignof(Object));
     static_assert(sizeof(Object) + T::kReferences * sizeof(Slot) <= sizeof(T));
+    static_assert(T::kDataBytes == kUndeclared || T::kDataBytes <= kLargestRecord.count());
     static_assert(std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T>);
+    const Mould mould = moulds_.record<T>();
     const Ptr<T> made =
-        has_room(to_words(Bytes(sizeof(T))))
-            ? construct<T>(resolved(args)...)
+        has_room(mould.size)
+            ? construct<T>(mould, resolved(args)...)
             : make_slowly<T, std::decay_t<decltype(resolved(args))>...>(resolved(args)...);
     EpochStamp::advance(epoch);
     return stamped<T>(made.object_);
@@ -53,13 +55,15 @@ class Mutator : public FastState {
   /// May poll. Every element is null.
   template <class T>
   Ptr<RefArray<T>> make_refs(std::size_t length) {
-    return stamped<RefArray<T>>(make_zeroed(ObjectKind::RefArray, length, Bytes(sizeof(Slot))));
+    return stamped<RefArray<T>>(
+        make_zeroed(moulds_.references(length), length, layout().reference));
   }
 
   /// May poll. Every element is zero.
   template <class V>
   Ptr<Array<V>> make_array(std::size_t length) {
-    return stamped<Array<V>>(make_zeroed(ObjectKind::DataArray, length, Bytes(sizeof(V))));
+    constexpr Bytes kElement(sizeof(V));
+    return stamped<Array<V>>(make_zeroed(moulds_.data(kElement * length), length, kElement));
   }
 
   template <Handle H, class Holder, class T>
@@ -116,6 +120,7 @@ class Mutator : public FastState {
   void collect();
 
   Heap& heap() const { return heap_; }
+  const ObjectLayout& layout() const { return moulds_.layout(); }
   MutatorId id() const;
   /// The exact size of all objects that this mutator has made.
   Bytes allocated() const;
@@ -148,28 +153,27 @@ class Mutator : public FastState {
     }
   }
 
-  [[gnu::always_inline]] bool has_room(Words size) const {
+  [[gnu::always_inline]] bool has_room(Bytes size) const {
     // Relaxed: the slow path synchronises.
     return __builtin_expect(
-        reinterpret_cast<std::uintptr_t>(top) + to_bytes(size).count() <=
+        reinterpret_cast<std::uintptr_t>(top) + size.count() <=
             reinterpret_cast<std::uintptr_t>(limit.load(std::memory_order_relaxed)),
         1);
   }
 
-  [[gnu::always_inline]] void claim(HeapWord* start, Words size) {
+  [[gnu::always_inline]] void claim(HeapWord* start, Bytes size) {
     platform::charge(Cost::Allocation);
-    platform::charge(Cost::WordAllocated, size.count());
-    top = start + size.count();
+    platform::charge(Cost::WordAllocated, to_words(size).count());
+    top = reinterpret_cast<HeapWord*>(reinterpret_cast<std::byte*>(start) + size.count());
   }
 
   template <class T, class... Args>
-  [[gnu::always_inline]] Ptr<T> construct(const Args&... args) {
+  [[gnu::always_inline]] Ptr<T> construct(Mould mould, const Args&... args) {
     HeapWord* const start = top;
     // Claimed afterwards, so that a constructor that throws leaves no hole.
     T* const object = new (start) T(args...);
-    claim(start, to_words(Bytes(sizeof(T))));
-    object->set_header(
-        Header::of(ObjectKind::Record, Bytes(sizeof(T) - sizeof(Object)), T::kReferences));
+    claim(start, mould.size);
+    object->set_header(mould.header);
     return stamped<T>(object);
   }
 
@@ -180,17 +184,17 @@ class Mutator : public FastState {
 
   template <class T, class... Args>
   Ptr<T> refill_and_construct(const Args&... args) {
-    make_room(to_words(Bytes(sizeof(T))));
-    return construct<T>(resolved(args)...);
+    const Mould mould = moulds_.record<T>();
+    make_room(to_words(mould.size));
+    return construct<T>(mould, resolved(args)...);
   }
 
-  [[gnu::always_inline]] Object* make_zeroed(ObjectKind kind, std::size_t length, Bytes element) {
+  [[gnu::always_inline]] Object* make_zeroed(Mould mould, std::size_t length, Bytes element) {
     EpochStamp::advance(epoch);
-    const Header header = Header::of(kind, element * length);
-    if (length > kLongestInlineArray || !has_room(header.size())) [[unlikely]] {
-      return make_zeroed_slowly(kind, length, element);
+    if (length > kLongestInlineArray || !has_room(mould.size)) [[unlikely]] {
+      return make_zeroed_slowly(mould, length, element);
     }
-    return bump_zeroed(header);
+    return bump_zeroed(mould);
   }
 
   [[gnu::always_inline]] static void clear(HeapWord* start, Words size) {
@@ -204,11 +208,11 @@ class Mutator : public FastState {
     std::memset(start, 0, words * sizeof(HeapWord));
   }
 
-  [[gnu::always_inline]] Object* bump_zeroed(Header header) {
+  [[gnu::always_inline]] Object* bump_zeroed(Mould mould) {
     HeapWord* const start = top;
-    claim(start, header.size());
-    clear(start + 1, header.size() - Words(1));
-    Object::at(start)->set_header(header);
+    claim(start, mould.size);
+    clear(start + 1, Words(mould.size.count() / kWordSize.count() - 1));
+    Object::at(start)->set_header(mould.header);
     return Object::at(start);
   }
 
@@ -267,7 +271,7 @@ class Mutator : public FastState {
   bool replace(Slot& slot, Ref expected, Ref value);
   void copy_slots(Ptr<Object> from, std::size_t from_index, Ptr<Object> to, std::size_t to_index,
                   std::size_t count);
-  Object* make_zeroed_slowly(ObjectKind kind, std::size_t length, Bytes element);
+  Object* make_zeroed_slowly(Mould mould, std::size_t length, Bytes element);
   void make_room(Words size);
   void poll_slowly();
   Ref heal(Slot& slot, Ref value);
@@ -280,6 +284,7 @@ class Mutator : public FastState {
 
   Heap& heap_;
   std::unique_ptr<MutatorThread> thread_;
+  Moulds moulds_;
 };
 
 }  // namespace evaclab

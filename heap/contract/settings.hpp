@@ -7,6 +7,7 @@
 #include "heap/base/enums.hpp"
 #include "heap/base/probe_points.hpp"
 #include "heap/base/units.hpp"
+#include "heap/contract/object_layout.hpp"
 
 namespace evaclab {
 
@@ -49,6 +50,7 @@ struct HeapSettings {
   bool verify = false;
   FaultRates faults;
   std::uint64_t seed = 0;
+  ObjectLayout layout;
 };
 
 }  // namespace evaclab

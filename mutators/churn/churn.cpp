@@ -47,7 +47,8 @@ class ShardBuilder {
   Ptr<Cell> make_cell_among_garbage() {
     const Bytes size = load_.kept_sizes.draw(random_);
     garbage_.settle(size.as_double() * load_.set_up_garbage, [&] {
-      return size_of(make_blank_payload(mutator_, load_.garbage_sizes.draw(random_))).as_double();
+      const Bytes garbage = load_.garbage_sizes.draw(random_);
+      return size_of(mutator_, make_blank_payload(mutator_, garbage)).as_double();
     });
     return make_cell(mutator_, size, random_);
   }

@@ -11,7 +11,7 @@
 namespace evaclab::churn {
 
 /// All that one thread keeps alive. No other thread touches it.
-struct Shard : Record<3> {
+struct Shard : Record<3, 0> {
   Field<GraphRoot> long_lived;
   /// In order of expiry.
   Field<Vector<Cell>> middle_lived;

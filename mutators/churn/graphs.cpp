@@ -237,13 +237,14 @@ std::uint64_t Graph::audit() {
 
 Ptr<Cell> Graph::make_successor(Ptr<Cell> victim) {
   const std::uint32_t old_stamp = victim->stamp;
-  const Ptr<Cell> fresh = make_cell(mutator_, size_of(checked_payload(mutator_, victim)), random_);
+  const Ptr<Cell> fresh =
+      make_cell(mutator_, size_of(mutator_, checked_payload(mutator_, victim)), random_);
   root_->stamp_sum += std::uint64_t{fresh->stamp} - old_stamp;
   return fresh;
 }
 
 Bytes Graph::size_with_payload(Ptr<Cell> cell) const {
-  return Bytes(sizeof(Cell)) + size_of(mutator_.load(cell, &Cell::payload));
+  return Bytes(sizeof(Cell)) + size_of(mutator_, mutator_.load(cell, &Cell::payload));
 }
 
 }  // namespace evaclab::churn

@@ -23,7 +23,7 @@ struct HashNode : Record<3> {
 /// A table of chains with a node for each member, doubled when three quarters full.
 /// Members are looked up by what `key_of` gives for their key.
 template <class Key, class Value>
-struct HashMap : Record<1> {
+struct HashMap : Record<1, 8> {
   using Node = HashNode<Key, Value>;
 
   explicit HashMap(Ptr<RefArray<Node>> its_table) : table(its_table) {}

@@ -10,7 +10,7 @@ namespace evaclab {
 /// An array of fixed length, kept as a tree of pieces so that no object in it need be humongous.
 /// `Piece` is a `RefArray` or an `Array`.
 template <class Piece>
-struct SplitArray : Record<1> {
+struct SplitArray : Record<1, 16> {
   SplitArray(Ptr<Object> its_root, std::uint64_t its_span, std::uint64_t its_piece_length)
       : root(its_root), span(its_span), piece_length(its_piece_length) {}
 

@@ -12,11 +12,9 @@
 
 namespace evaclab {
 
-/// Text in two objects, a holder and its bytes. Both are as large as in Java with compact headers.
-struct String : Record<1> {
-  /// A Java array keeps its length here, in front of the elements.
-  static constexpr std::size_t kPrefix = 4;
-
+/// Text in two objects, a holder and its bytes. Both are as large as in Java, and in our own layout
+/// as large as with compact headers.
+struct String : Record<1, 6> {
   String(Ptr<Array<char>> its_bytes, std::size_t its_length)
       : bytes(its_bytes), length(its_length) {}
 
@@ -24,15 +22,21 @@ struct String : Record<1> {
   std::uint64_t length;
 };
 
+/// A Java array keeps its length in its header, which is therefore longer than ours.
+constexpr Bytes size_of_letters(std::uint64_t length, const ObjectLayout& layout) {
+  return Bytes(length) +
+         ObjectLayout::of(Headers::Compact).array_header.minus_or_zero(layout.array_header);
+}
+
 /// Of both objects together.
-constexpr Bytes size_of_string(std::uint64_t length) {
-  return Bytes(sizeof(String)) +
-         to_bytes(to_words(Bytes(sizeof(Object) + String::kPrefix + length)));
+constexpr Bytes size_of_string(std::uint64_t length, const ObjectLayout& layout = {}) {
+  return size_of_record<String>(layout) +
+         to_bytes(layout.array_size(size_of_letters(length, layout)));
 }
 
 /// Valid until the next poll.
 inline char* letters_of(Mutator& mutator, Ptr<String> string) {
-  return mutator.load(string, &String::bytes)->values().data() + String::kPrefix;
+  return mutator.load(string, &String::bytes)->values().data();
 }
 
 /// Valid until the next poll.
@@ -46,7 +50,8 @@ inline std::string_view key_of(Mutator& mutator, Ptr<String> string) {
 
 /// Its letters are all zero.
 inline Ptr<String> make_blank_string(Mutator& mutator, std::size_t length) {
-  return mutator.make<String>(mutator.make_array<char>(String::kPrefix + length), length);
+  const Bytes letters = size_of_letters(length, mutator.layout());
+  return mutator.make<String>(mutator.make_array<char>(letters.count()), length);
 }
 
 /// `text` must lie outside the heap.

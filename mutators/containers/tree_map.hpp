@@ -8,7 +8,7 @@
 namespace evaclab {
 
 template <class Key, class Value>
-struct TreeNode : Record<4> {
+struct TreeNode : Record<4, 4> {
   TreeNode(Ptr<Key> its_key, Ptr<Value> its_value) : key(its_key), value(its_value) {}
 
   Field<Key> key;
@@ -20,7 +20,7 @@ struct TreeNode : Record<4> {
 
 /// An AVL tree, ordered by what `key_of` gives for each key.
 template <class Key, class Value>
-struct TreeMap : Record<1> {
+struct TreeMap : Record<1, 8> {
   using Node = TreeNode<Key, Value>;
 
   Field<Node> root;

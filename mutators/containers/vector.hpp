@@ -9,7 +9,7 @@ namespace evaclab {
 
 /// A growable array. It is kept as a ring, so that the front is as cheap to remove as the back.
 template <class T>
-struct Vector : Record<1> {
+struct Vector : Record<1, 8> {
   explicit Vector(Ptr<RefArray<T>> its_slots) : slots(its_slots) {}
 
   /// Its length is a power of two.

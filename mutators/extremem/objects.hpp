@@ -30,7 +30,7 @@ inline std::uint64_t key_of(Mutator& /*mutator*/, Ptr<Product> product) { return
 
 struct SavedItem;
 
-struct Customer : Record<2> {
+struct Customer : Record<2, 21> {
   Customer(Ptr<String> its_name, Ptr<Vector<SavedItem>> its_saved, std::uint64_t its_id)
       : name(its_name), saved(its_saved), id(its_id) {}
 

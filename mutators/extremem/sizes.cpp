@@ -17,33 +17,41 @@ constexpr double kThinkingShare = 0.12;
 constexpr double kWordsPerProduct = 1.25;
 constexpr double kProductsReplacedPerVisit = 0.5;
 constexpr double kCustomersReplacedPerVisit = 5;
-/// The record, its name, its ring and its places in the table.
-constexpr Bytes kBytesPerCustomer{200};
 
 double real(std::uint64_t count) { return static_cast<double>(count); }
 
-Bytes size_of_text(std::uint64_t words) {
-  return size_of_string(static_cast<std::uint64_t>(real(words) * (kMeanWordLength + 1)));
+Bytes size_of_text(std::uint64_t words, const ObjectLayout& layout) {
+  return size_of_string(static_cast<std::uint64_t>(real(words) * (kMeanWordLength + 1)), layout);
 }
 
-Bytes size_of_index(const Settings& settings, std::uint64_t words_in_text) {
+/// The record, its name, its ring and its places in the table, which is about half full.
+Bytes size_of_customer(const ObjectLayout& layout) {
+  return size_of_record<Customer>(layout) + size_of_text(2, layout) +
+         size_of_record<Vector<SavedItem>>(layout) +
+         to_bytes(layout.array_size(layout.reference * vector::kFirstCapacity)) +
+         size_of_record<HashNode<String, Customer>>(layout) + layout.reference * 4;
+}
+
+Bytes size_of_index(const Settings& settings, std::uint64_t words_in_text,
+                    const ObjectLayout& layout) {
   const std::uint64_t postings = settings.products * std::min(words_in_text, settings.words);
   const double per_word = real(postings) / real(settings.words);
-  const Bytes table = Bytes(sizeof(Slot)) * hash_map::table_length_for(at_least_one(per_word));
-  const Bytes word =
-      Bytes(sizeof(WordIndex::Node) + sizeof(IdSet) + sizeof(Object)) + table + size_of_text(1);
+  const Bytes table = layout.reference * hash_map::table_length_for(at_least_one(per_word));
+  const Bytes word = size_of_record<WordIndex::Node>(layout) + size_of_record<IdSet>(layout) +
+                     to_bytes(layout.array_size(table)) + size_of_text(1, layout);
   return (word * settings.words).scaled(1 - std::exp(-per_word)) +
-         Bytes(sizeof(IdSet::Node) + sizeof(Box)) * postings;
+         (size_of_record<IdSet::Node>(layout) + size_of_record<Box>(layout)) * postings;
 }
 
 /// With the dictionary.
-Bytes size_of_products(const Settings& settings) {
-  const Bytes product = Bytes(sizeof(Product) + sizeof(WordIndex::Node) + 2 * sizeof(Box)) +
-                        size_of_text(settings.name_words) +
-                        size_of_text(settings.description_words);
-  return product * settings.products + size_of_text(1) * settings.words +
-         size_of_index(settings, settings.name_words) +
-         size_of_index(settings, settings.description_words);
+Bytes size_of_products(const Settings& settings, const ObjectLayout& layout) {
+  const Bytes product = size_of_record<Product>(layout) + size_of_record<WordIndex::Node>(layout) +
+                        size_of_record<Box>(layout) * 2 +
+                        size_of_text(settings.name_words, layout) +
+                        size_of_text(settings.description_words, layout);
+  return product * settings.products + size_of_text(1, layout) * settings.words +
+         size_of_index(settings, settings.name_words, layout) +
+         size_of_index(settings, settings.description_words, layout);
 }
 
 double candidates_per_query(const Settings& settings) {
@@ -69,9 +77,9 @@ void choose_times(Parameters& parameters) {
   }
 }
 
-void choose_tables(Parameters& parameters, Bytes live) {
+void choose_tables(Parameters& parameters, Bytes live, const ObjectLayout& layout) {
   parameters.set_unless_given("num-customers",
-                              how_many_fit(kBytesPerCustomer, live.scaled(kCustomersShare)));
+                              how_many_fit(size_of_customer(layout), live.scaled(kCustomersShare)));
   Settings settings(parameters);
   const std::uint64_t most_words = words_available(settings.dictionary_file);
   const auto size_with = [&](std::uint64_t products) {
@@ -81,7 +89,7 @@ void choose_tables(Parameters& parameters, Bytes live) {
           std::max(real(products) * kWordsPerProduct, 2 * std::sqrt(real(settings.customers)));
       settings.words = std::min(at_least_one(wanted), most_words);
     }
-    return size_of_products(settings);
+    return size_of_products(settings, layout);
   };
   const auto counts = std::views::iota(1U, 1U << 28U);
   parameters.set_unless_given(
@@ -95,10 +103,11 @@ void choose_tables(Parameters& parameters, Bytes live) {
                                             std::to_string(most_words) + " different words");
 }
 
-void choose_load(Parameters& parameters, Bytes live) {
+void choose_load(Parameters& parameters, Bytes live, const ObjectLayout& layout) {
   const Settings settings(parameters);
   const double period = to_seconds(settings.customer_period);
-  const Bytes prospect = size_of_text(settings.review_words) + Bytes(sizeof(Sale) + sizeof(Slot));
+  const Bytes prospect =
+      size_of_text(settings.review_words, layout) + size_of_record<Sale>(layout) + layout.reference;
   const Bytes visit = prospect.scaled(1 + candidates_per_query(settings));
   const double thinking = std::max(to_seconds(settings.think_time) / period, 0.01);
   const double by_space = live.scaled(kThinkingShare) / visit / thinking;
@@ -125,8 +134,8 @@ void choose_load(Parameters& parameters, Bytes live) {
 void choose_sizes(Parameters& parameters, const WorkloadContext& context) {
   const Bytes live = live_target(parameters, context);
   choose_times(parameters);
-  choose_tables(parameters, live);
-  choose_load(parameters, live);
+  choose_tables(parameters, live, context.layout);
+  choose_load(parameters, live, context.layout);
 }
 
 }  // namespace evaclab::extremem

@@ -8,7 +8,7 @@
 namespace evaclab::extremem {
 
 /// What a customer holds while thinking.
-struct Visit : Record<3> {
+struct Visit : Record<3, 16> {
   Visit(Ptr<RefArray<Sale>> its_prospects, Ptr<RefArray<String>> its_criteria,
         std::uint64_t its_thread, Duration its_decision)
       : prospects(its_prospects),

@@ -21,7 +21,7 @@ class FieldClient : public Client {
 
   Operation serve(const Request& request) override {
     for (Bytes made; made < garbage_; made += kScrap) {
-      mutator_.make_array<char>(kScrap.count() - sizeof(Object));
+      mutator_.make_array<char>(mutator_.layout().length_within(kScrap, Bytes(1)));
     }
     structure_.step(mutator_, request.number, cursor_);
     digest_ = fold(digest_, request.number);
@@ -76,7 +76,8 @@ class FieldWorkload : public Workload {
 
 void resolve_field(Parameters& parameters, const WorkloadContext& context) {
   const auto pattern = parameters.choice<Pattern>("pattern");
-  const Bytes element(pattern == Pattern::List ? sizeof(Node) : sizeof(Slot));
+  const Bytes element =
+      pattern == Pattern::List ? size_of_record<Node>(context.layout) : context.layout.reference;
   parameters.set_unless_given(
       "length", pattern == Pattern::Fragments
                     ? kUsualRegionsWanted

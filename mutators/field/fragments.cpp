@@ -9,7 +9,7 @@ constexpr std::size_t kRegionsPerGroup = 4;
 
 Ptr<Block> make_block(Mutator& mutator, Bytes size, std::uint64_t tag) {
   const Ptr<Block> block =
-      mutator.make_array<std::uint64_t>((size.count() - sizeof(Object)) / sizeof(std::uint64_t));
+      mutator.make_array<std::uint64_t>(mutator.layout().length_within(size, kWordSize));
   block->values().front() = tag;
   block->values().back() = ~tag;
   return block;

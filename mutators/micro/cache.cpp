@@ -11,13 +11,13 @@ namespace {
 
 constexpr std::size_t kShortestValue = 64;
 constexpr std::size_t kRingSlots = 1024;
-/// A slot, an entry and a value of mean length.
+/// A slot, an entry and a value of mean length. In our own layout, so that a twin has as many.
 constexpr Bytes kBytesPerEntry{4 + 24 + 203};
 constexpr unsigned kHalfWord = 32;
 
 using Value = Array<std::uint8_t>;
 
-struct Entry : Record<1> {
+struct Entry : Record<1, 8> {
   Entry(Ptr<Value> bytes, std::uint64_t its_key) : value(bytes), key(its_key) {}
 
   Field<Value> value;
@@ -25,7 +25,7 @@ struct Entry : Record<1> {
   std::uint64_t key;
 };
 
-struct Temporary : Record<0> {
+struct Temporary : Record<0, 20> {
   Temporary(std::uint64_t its_request, std::uint64_t its_serial)
       : request(its_request), serial(its_serial) {}
 

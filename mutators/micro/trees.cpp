@@ -14,7 +14,7 @@ constexpr std::uint32_t kShallowest = 4;
 constexpr std::uint32_t kDeepest = 18;
 constexpr std::uint32_t kDeepestLongLived = 32;
 
-struct Node : Record<2> {
+struct Node : Record<2, 12> {
   Node(std::uint64_t its_position, std::uint32_t its_depth)
       : position(its_position), depth(its_depth) {}
   Node(Ptr<Node> left_child, Ptr<Node> right_child, std::uint64_t its_position,
@@ -28,7 +28,7 @@ struct Node : Record<2> {
   std::uint32_t depth;
 };
 
-struct Finished : Record<1> {
+struct Finished : Record<1, 0> {
   Field<Node> tree;
 };
 
@@ -196,6 +196,7 @@ class Trees : public Workload {
   std::uint32_t max_depth_;
 };
 
+/// In our own layout, so that a twin's trees are as deep.
 constexpr Bytes size_of_tree(std::uint64_t depth) {
   return Bytes(sizeof(Node)) * nodes_in_tree(depth);
 }

@@ -95,7 +95,7 @@ Pair make_vertex(Mutator& mutator, Twin& twin) {
 }
 
 Graph::Graph(Mutator& mutator, Bytes capacity, unsigned threads)
-    : mirror_(capacity, threads),
+    : mirror_(capacity, mutator.layout(), threads),
       root_(mutator.heap()),
       traded_(mutator.heap()),
       tally_(mutator.heap()) {

@@ -35,8 +35,8 @@ Mirror::Session::~Session() {
 Twin* Mirror::add(Shape shape) {
   // Nobody polls under this lock, and no sweep runs, so the caller need not park.
   const platform::Lock lock(mutex_);
-  if (used_ + shape.size() > capacity_) return nullptr;
-  used_ += shape.size();
+  if (used_ + shape.size(layout_) > capacity_) return nullptr;
+  used_ += shape.size(layout_);
   return twins_.emplace_back(std::make_unique<Twin>(next_id_++, shape)).get();
 }
 
@@ -58,7 +58,7 @@ void Mirror::sweep() {
   while (!pending.empty()) {
     const Twin* const twin = pending.back();
     pending.pop_back();
-    used_ += twin->shape.size();
+    used_ += twin->shape.size(layout_);
     std::ranges::for_each(twin->edges, reach);
   }
   Mutator::compute(twins_.size() * kNanosecondsToSweepTwin);

@@ -32,9 +32,9 @@ inline constexpr std::size_t kFieldEdges = 2;
 
 /// The lengths of a vertex's two arrays. It has no array of length zero.
 struct Shape {
-  Bytes size() const {
-    return Bytes(sizeof(Vertex) + 2 * sizeof(Object) + (more_edges + 1) * sizeof(Slot) +
-                 words * sizeof(std::uint64_t));
+  Bytes size(const ObjectLayout& layout) const {
+    return size_of_record<Vertex>(layout) + layout.array_header * 2 +
+           layout.reference * (more_edges + 1) + kWordSize * words;
   }
 
   std::size_t more_edges = 0;
@@ -77,7 +77,8 @@ class Mirror {
     Mutator& mutator_;
   };
 
-  Mirror(Bytes capacity, unsigned threads) : capacity_(capacity), held_(threads) {}
+  Mirror(Bytes capacity, const ObjectLayout& layout, unsigned threads)
+      : capacity_(capacity), layout_(layout), held_(threads) {}
 
   /// Null if the graph might then exceed its capacity.
   Twin* add(Shape shape);
@@ -93,6 +94,7 @@ class Mirror {
   void sweep();
 
   Bytes capacity_;
+  ObjectLayout layout_;
   std::vector<HeldTwins> held_;
   HeldTwins globals_{};
 

@@ -198,7 +198,7 @@ Shape Walker::any_shape() {
     const std::uint64_t size =
         random_.between(settings_.large.count() / 4, settings_.large.count());
     if (random_.below(2) == 0) return {.words = size / sizeof(std::uint64_t)};
-    return {.more_edges = size / sizeof(Slot)};
+    return {.more_edges = size / mutator_.layout().reference.count()};
   }
   const auto short_or_none = [&] {
     return random_.below(2) == 0 ? 0 : random_.between(1, kLongestShortArray);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "mutators/stress/patterns.hpp"
 
 namespace evaclab::stress {
@@ -9,14 +11,17 @@ using ReferenceItem = RefArray<DataItem>;
 }  // namespace
 
 Ptr<Object> Items::make(Mutator& mutator, Bytes size, std::uint64_t tag) const {
-  const std::uint64_t payload = size.count() - sizeof(Object);
+  // The smallest needs room for a tag, which a JVM's header does not leave.
+  const auto length = [&](Bytes element) {
+    return std::max<std::size_t>(mutator.layout().length_within(size, element), 1);
+  };
   const Ptr<DataItem> tagged =
-      mutator.make_array<std::uint64_t>(kind == ItemKind::Data ? payload / sizeof(tag) : 1);
+      mutator.make_array<std::uint64_t>(kind == ItemKind::Data ? length(kWordSize) : 1);
   tagged->values().front() = tagged->values().back() = tag;
   if (kind == ItemKind::Data) return tagged;
 
   const Rooted kept(mutator, tagged);
-  const Ptr<ReferenceItem> item = mutator.make_refs<DataItem>(payload / sizeof(Slot));
+  const Ptr<ReferenceItem> item = mutator.make_refs<DataItem>(length(mutator.layout().reference));
   mutator.store(item, 0, kept.get());
   mutator.store(item, item->length() - 1, kept.get());
   return item;

@@ -42,7 +42,7 @@ void resolve_stress(Parameters& parameters, const WorkloadContext& context) {
     throw BadParameters("min-size is above max-size");
   }
   const Bytes live = live_target(parameters, context);
-  const Bytes slot(sizeof(Slot));
+  const Bytes slot = context.layout.reference;
   parameters.set_unless_given(
       "slots", std::min(kUsualSlots, how_many_fit(slot + kSmallestItem, live / context.threads)));
   parameters.set_unless_given(

@@ -59,7 +59,7 @@ struct Customer : Record<3> {
   std::array<std::uint32_t, 6> last_payments{};
 };
 
-struct OrderLine : Record<1> {
+struct OrderLine : Record<1, 16> {
   OrderLine(Ptr<Item> its_item, std::uint32_t its_supplier, std::uint32_t its_quantity)
       : item(its_item),
         supplier(its_supplier),
@@ -84,7 +84,7 @@ struct Order : Record<2> {
   std::uint64_t number = 0;
 };
 
-struct Payment : Record<1> {
+struct Payment : Record<1, 8> {
   Payment(Ptr<Customer> payer, Cents its_amount) : customer(payer), amount(its_amount) {}
 
   Field<Customer> customer;
@@ -99,7 +99,7 @@ struct District : Record<2> {
   Cents paid = 0;
 };
 
-struct Warehouse : Record<3> {
+struct Warehouse : Record<3, 16> {
   Field<RefArray<District>> districts;
   Field<RefArray<Stock>> stock;
   Field<TreeMap<Box, Payment>> history;

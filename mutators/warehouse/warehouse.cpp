@@ -13,16 +13,32 @@ constexpr Bytes kUsualWarehouse = 16_MiB;
 constexpr Bytes kBytesPerRequest = 6_KiB;
 constexpr Duration kCostOfRequest = std::chrono::microseconds(6);
 
-constexpr Bytes kMapEntry{sizeof(TreeNode<Box, Order>) + sizeof(Box)};
-constexpr Bytes kBytesPerItem = Bytes(sizeof(Slot) + sizeof(Item)) + size_of_string(kNameLength);
-constexpr Bytes kBytesPerStock = Bytes(sizeof(Slot) + sizeof(Stock)) + size_of_string(kShelfLength);
-constexpr Bytes kBytesPerCustomer = Bytes(sizeof(Slot) + sizeof(Customer)) +
-                                    size_of_string(kNameLength) + size_of_string(kAddressLength) +
-                                    size_of_string(kNotesLength);
-constexpr Bytes kBytesPerOrder =
-    kMapEntry + Bytes(sizeof(Order) + sizeof(Object)) +
-    Bytes(sizeof(Slot) + sizeof(OrderLine)) * ((kFewestLines + kMostLines) / 2);
-constexpr Bytes kBytesPerPayment = kMapEntry + Bytes(sizeof(Payment));
+/// What one of each takes, with all that belongs to it.
+struct Footprints {
+  explicit Footprints(const ObjectLayout& layout) {
+    const auto text = [&](std::size_t length) { return size_of_string(length, layout); };
+    const Bytes slot = layout.reference;
+    const Bytes entry = size_of_record<TreeNode<Box, Order>>(layout) + size_of_record<Box>(layout);
+    item = slot + size_of_record<Item>(layout) + text(kNameLength);
+    stock = slot + size_of_record<Stock>(layout) + text(kShelfLength);
+    customer = slot + size_of_record<Customer>(layout) + text(kNameLength) + text(kAddressLength) +
+               text(kNotesLength);
+    order = entry + size_of_record<Order>(layout) + layout.array_header +
+            (slot + size_of_record<OrderLine>(layout)) * ((kFewestLines + kMostLines) / 2);
+    payment = entry + size_of_record<Payment>(layout);
+  }
+
+  Bytes warehouse(const Sizes& sizes) const {
+    return stock * sizes.items + payment * sizes.history +
+           (order * sizes.open_orders + customer * sizes.customers_per_district) * kDistricts;
+  }
+
+  Bytes item;
+  Bytes stock;
+  Bytes customer;
+  Bytes order;
+  Bytes payment;
+};
 
 constexpr EnumMap<Transaction, double> kUsualWeights{{30, 30, 30, 3.3, 3.3, 3.3, 0.01}};
 
@@ -51,17 +67,12 @@ Mix mix_of(const Parameters& parameters) {
   return mix;
 }
 
-Bytes size_of_warehouse(const Sizes& sizes) {
-  return kBytesPerStock * sizes.items + kBytesPerPayment * sizes.history +
-         (kBytesPerOrder * sizes.open_orders + kBytesPerCustomer * sizes.customers_per_district) *
-             kDistricts;
-}
-
 void resolve(Parameters& parameters, const WorkloadContext& context) {
   mix_of(parameters);
   const Bytes live = live_target(parameters, context);
+  const Footprints size_of(context.layout);
   const Bytes each = parameters.given("customers-per-district")
-                         ? size_of_warehouse(sizes_of(parameters))
+                         ? size_of.warehouse(sizes_of(parameters))
                          : kUsualWarehouse;
   // With two, orders can cross.
   parameters.set_unless_given("warehouses", std::max<std::uint64_t>(2, how_many_fit(each, live)));
@@ -70,23 +81,23 @@ void resolve(Parameters& parameters, const WorkloadContext& context) {
   const auto shrink_to_fit = [&](const std::string& name, Bytes size, Bytes room) {
     parameters.set_unless_given(name, std::min(parameters.count(name), how_many_fit(size, room)));
   };
-  shrink_to_fit("items", kBytesPerStock, share / 6);
-  shrink_to_fit("open-orders", kBytesPerOrder * kDistricts, share / 100);
-  shrink_to_fit("history", kBytesPerPayment, share / 200);
+  shrink_to_fit("items", size_of.stock, share / 6);
+  shrink_to_fit("open-orders", size_of.order * kDistricts, share / 100);
+  shrink_to_fit("history", size_of.payment, share / 200);
 
   Sizes without_customers = sizes_of(parameters);
   without_customers.customers_per_district = 0;
-  const Bytes taken = size_of_warehouse(without_customers) +
-                      kBytesPerItem * without_customers.items / without_customers.warehouses;
-  parameters.set_unless_given("customers-per-district", how_many_fit(kBytesPerCustomer * kDistricts,
+  const Bytes taken = size_of.warehouse(without_customers) +
+                      size_of.item * without_customers.items / without_customers.warehouses;
+  parameters.set_unless_given("customers-per-district", how_many_fit(size_of.customer * kDistricts,
                                                                      share.minus_or_zero(taken)));
 }
 
 /// A small company allocates about its own size each second, so that small heaps keep up.
 double default_rate(const Parameters& parameters) {
   const Sizes sizes = sizes_of(parameters);
-  const std::uint64_t by_size =
-      how_many_fit(kBytesPerRequest, size_of_warehouse(sizes) * sizes.warehouses);
+  const std::uint64_t by_size = how_many_fit(
+      kBytesPerRequest, Footprints(ObjectLayout()).warehouse(sizes) * sizes.warehouses);
   return static_cast<double>(std::min(by_size, at_least_one(comfortable_rate(kCostOfRequest))));
 }
 

@@ -16,7 +16,8 @@ HeapSettings heap_settings_for(const Conditions& conditions) {
   return {.size = conditions.heap,
           .region_size = default_region_size(conditions.heap),
           .mode = conditions.mode,
-          .verify = conditions.harsh};
+          .verify = conditions.harsh,
+          .layout = conditions.layout};
 }
 
 Policies policies_for(const Conditions& conditions) {
@@ -30,7 +31,8 @@ WorkloadContext context_for(const Conditions& conditions) {
           .region_size = default_region_size(conditions.heap),
           .threads = conditions.threads,
           .seed = conditions.seed,
-          .rate = conditions.rate};
+          .rate = conditions.rate,
+          .layout = conditions.layout};
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ struct Conditions {
   /// Collects without a break, moves all that it can and verifies every phase.
   bool harsh = true;
   double rate = 0;
+  ObjectLayout layout;
 };
 
 /// A heap and a mutator for the calling thread.

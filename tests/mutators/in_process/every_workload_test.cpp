@@ -73,6 +73,15 @@ TEST_P(EveryWorkload, KeepsItsDataWithSeveralThreadsUnderConstantCollection) {
   EXPECT_GT(trial.bench().cycles(), 0U);
 }
 
+TEST_P(EveryWorkload, ChecksumDoesNotDependOnPadding) {
+  const Variant& variant = GetParam();
+  const Given fixed = all_given(resolved(variant.workload, variant.given));
+  const auto checksum = [&](const ObjectLayout& layout, bool harsh) {
+    return Trial(variant.workload, fixed, {.harsh = harsh, .layout = layout}).run(variant.ops / 4);
+  };
+  EXPECT_EQ(checksum(ObjectLayout::of(Headers::Standard, false), true), checksum({}, false));
+}
+
 TEST_P(EveryWorkload, ChecksumDependsOnTheSeedAndNotOnTheCollector) {
   const Variant& variant = GetParam();
   const Given fixed = all_given(resolved(variant.workload, variant.given));
@@ -100,6 +109,21 @@ TEST_P(Sizing, SetUpComesCloseToTheLiveShare) {
   const double reached = trial.bench().live_bytes() / (16_MiB).scaled(0.4);
   EXPECT_GT(reached, lowest.contains(GetParam()) ? lowest.at(GetParam()) : 0.97);
   EXPECT_LT(reached, 1.03);
+}
+
+TEST_P(Sizing, FollowsTheLayoutUnlessThereIsATwin) {
+  const Conditions own{.heap = 16_MiB, .harsh = false};
+  Conditions widest = own;
+  widest.layout = ObjectLayout::of(Headers::Standard, false);
+  const Given live = {{"live", 30.0}};
+  if (GetParam() == "extremem" || GetParam() == "warehouse") {
+    EXPECT_NEAR(Trial(GetParam(), live, widest).bench().live_bytes() /
+                    Trial(GetParam(), live, own).bench().live_bytes(),
+                1, 0.03);
+  } else {
+    EXPECT_TRUE(all_given(resolved(GetParam(), live, widest)) ==
+                all_given(resolved(GetParam(), live, own)));
+  }
 }
 
 TEST_P(Sizing, ResultsAreInRangeAndHoldInAnotherHeap) {

@@ -95,6 +95,25 @@ TEST_F(TwinOnJdk25, UsesGenerationalShenandoahInAFixedHeap) {
               ::testing::ContainsRegex("s\\]\\[info\\]\\[gc *\\] Using Shen"));
 }
 
+TEST_F(TwinOnJdk25, AllocatesWhatWeDoInItsLayout) {
+  const std::string cache = "cache --ops 20000 --param entries=5000";
+  const std::string trees = "trees --ops 1 --param long-lived-depth=4 --param max-depth=4";
+  const std::string churn =
+      "churn --ops 9000 --param min-size=16 --param max-size=40 --param live=5";
+  for (const auto& [workload, options, flag] : std::vector<std::array<std::string, 3>>{
+           {cache, "standard", "-XX:-UseCompactObjectHeaders"},
+           {cache, "compact", "-XX:+UseCompactObjectHeaders"},
+           {churn, "standard", "-XX:-UseCompactObjectHeaders"},
+           {trees, "standard --compressed-refs off", "-XX:-UseCompressedOops"}}) {
+    const std::string load = "--heap 48m --warmup 0s --rate 0 --workload " + workload;
+    const Json ours = run_result(load + " --layout " + options);
+    const Json twin = run_result(load + " -XX:+UseSerialGC --java " + java_of(25) + " " + flag);
+    EXPECT_EQ(twin["checksum"], ours["checksum"]) << workload << flag;
+    const double allocated = ours["metrics"]["bytes.allocated"];
+    EXPECT_NEAR(twin["metrics"]["bytes.allocated"], allocated, allocated / 500) << workload << flag;
+  }
+}
+
 TEST_F(TwinOnJdk25, AnOlderJdkSaysWhatItLacks) {
   expect_refusal("run --java " + java_of(21), "Generational Shenandoah needs");
   const Json result =
