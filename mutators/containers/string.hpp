@@ -69,13 +69,27 @@ inline Ptr<String> substring(Mutator& mutator, const Rooted<String>& whole, std:
   return part;
 }
 
-/// `prefix` must lie outside the heap.
-inline Ptr<String> prefixed(Mutator& mutator, std::string_view prefix, Ptr<String> string) {
-  const Rooted rest(mutator, string);
-  const Ptr<String> joined = make_blank_string(mutator, prefix.size() + rest->length);
+/// A new holder of the same bytes, as Java's `new String(string)` is.
+inline Ptr<String> sharing_letters(Mutator& mutator, Ptr<String> string) {
+  return mutator.make<String>(mutator.load(string, &String::bytes), std::size_t{string->length});
+}
+
+/// `suffix` must lie outside the heap.
+inline Ptr<String> concatenated(Mutator& mutator, const Rooted<String>& first,
+                                std::string_view suffix) {
+  const Ptr<String> joined = make_blank_string(mutator, first->length + suffix.size());
   char* const letters = letters_of(mutator, joined);
-  prefix.copy(letters, prefix.size());
-  std::memcpy(letters + prefix.size(), letters_of(mutator, rest), rest->length);
+  std::memcpy(letters, letters_of(mutator, first), first->length);
+  suffix.copy(letters + first->length, suffix.size());
+  return joined;
+}
+
+inline Ptr<String> concatenated(Mutator& mutator, const Rooted<String>& first,
+                                const Rooted<String>& second) {
+  const Ptr<String> joined = make_blank_string(mutator, first->length + second->length);
+  char* const letters = letters_of(mutator, joined);
+  std::memcpy(letters, letters_of(mutator, first), first->length);
+  std::memcpy(letters + first->length, letters_of(mutator, second), second->length);
   return joined;
 }
 

@@ -48,9 +48,10 @@ void Accounts::save(Mutator& mutator, std::uint64_t thread, const Rooted<Sale>& 
                     Duration expiry) {
   const auto number = static_cast<std::uint32_t>(thread % saved_.count());
   const Rooted customer(mutator, mutator.load(prospect, &Sale::customer));
+  const Rooted until(mutator, mutator.make<Time>(expiry));
   const Rooted item(mutator,
                     mutator.make<SavedItem>(customer, mutator.load(prospect, &Sale::product),
-                                            saved_.at(mutator, number), number, expiry));
+                                            saved_.at(mutator, number), until, number));
   const platform::Lock customer_lock = lock(mutator, customer);
   if (customer->retired) return;
   const Rooted ring(mutator, ring_of(mutator, customer));
@@ -63,7 +64,11 @@ Ptr<SavedItem> Accounts::pop_expired(Mutator& mutator, std::size_t number, Durat
   const platform::Lock queue_lock = saved_.lock(mutator, number);
   const Ptr<Queue<SavedItem>> items = saved_.at(mutator, number);
   const Ptr<SavedItem> oldest = queue::front(mutator, items);
-  return oldest && oldest->expiry <= now ? queue::pop(mutator, items) : nullptr;
+  if (!oldest || mutator.load(oldest, &SavedItem::expiry)->value > now) return nullptr;
+  queue::pop(mutator, items);
+  // As in the original it keeps its link, so that if it is old it keeps all later items alive.
+  mutator.store(oldest, &SavedItem::next, queue::front(mutator, items));
+  return oldest;
 }
 
 void Accounts::expire(Mutator& mutator, std::uint64_t thread, Duration now) {

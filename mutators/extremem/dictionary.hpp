@@ -28,15 +28,18 @@ class Dictionary {
     return split_array::at(mutator, words_.load(mutator), number);
   }
 
-  /// The words whose numbers `choose()` returns, with spaces between them. Each leaves a string
-  /// behind, as Java's `append(" " + word)` does.
+  /// The words whose numbers `choose()` returns, with spaces between them. As in the original, each
+  /// space and each word copies the text so far.
   template <class Choose>
   Ptr<String> text(Mutator& mutator, std::uint64_t words, Choose choose) const {
-    StringBuilder builder(mutator);
-    for (std::uint64_t i = 0; i < words; ++i) {
-      builder.append(prefixed(mutator, i == 0 ? "" : " ", word(mutator, choose())));
+    if (words == 0) return make_blank_string(mutator, 0);
+    Rooted so_far(mutator, sharing_letters(mutator, word(mutator, choose())));
+    for (std::uint64_t i = 1; i < words; ++i) {
+      const Rooted next(mutator, word(mutator, choose()));
+      so_far = concatenated(mutator, so_far, " ");
+      so_far = concatenated(mutator, so_far, next);
     }
-    return builder.build();
+    return so_far;
   }
 
   Ptr<String> random_text(Mutator& mutator, std::uint64_t words, Random& random) const {

@@ -8,6 +8,19 @@
 
 namespace evaclab::extremem {
 
+/// Seconds and nanoseconds in the original.
+struct Time : Record<0, 12> {
+  explicit Time(Duration since_start) : value(since_start) {}
+
+  Duration value;
+  std::uint32_t spare = 0;
+};
+
+/// Long-lived, and given a young object at each visit.
+struct CustomerThread : Record<1, 0> {
+  Field<Time> next_release;
+};
+
 struct Product : Record<2> {
   Product(Ptr<String> its_name, Ptr<String> its_description, std::uint64_t its_id,
           std::uint64_t its_text_hash)
@@ -56,22 +69,22 @@ struct Sale : Record<4> {
 };
 
 /// Reached from both its queue and its customer.
-struct SavedItem : Record<5> {
+struct SavedItem : Record<6, 4> {
   SavedItem(Ptr<Customer> saver, Ptr<Product> its_product, Ptr<Queue<SavedItem>> its_queue,
-            std::uint32_t its_queue_number, Duration its_expiry)
+            Ptr<Time> its_expiry, std::uint32_t its_queue_number)
       : customer(saver),
         product(its_product),
         queue(its_queue),
-        queue_number(its_queue_number),
-        expiry(its_expiry) {}
+        expiry(its_expiry),
+        queue_number(its_queue_number) {}
 
   Field<Customer> customer;
   Field<Product> product;
   Field<Queue<SavedItem>> queue;
+  Field<Time> expiry;
   Field<SavedItem> next;
   Field<SavedItem> previous;
   std::uint32_t queue_number;
-  Duration expiry;
 };
 
 }  // namespace evaclab::extremem

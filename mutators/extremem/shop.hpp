@@ -34,13 +34,20 @@ struct Shop {
         dictionary(mutator, settings, random),
         accounts(mutator, settings),
         products(mutator, settings, dictionary, random),
-        customers(mutator, settings, dictionary, accounts, random) {}
+        customers(mutator, settings, dictionary, accounts, random),
+        customer_threads(mutator.heap()) {
+    const Rooted all(mutator, mutator.make_refs<CustomerThread>(settings.customer_threads));
+    for (std::size_t i = 0; i < all->length(); ++i)
+      mutator.store(all, i, mutator.make<CustomerThread>());
+    customer_threads.store(mutator, all);
+  }
 
   const Settings settings;
   const Dictionary dictionary;
   Accounts accounts;
   Products products;
   Customers customers;
+  Global<RefArray<CustomerThread>> customer_threads;
 
   platform::Atomic<std::uint64_t> visits{0};
   platform::Atomic<std::uint64_t> candidates{0};

@@ -61,7 +61,9 @@ double candidates_per_query(const Settings& settings) {
 
 /// Rough, and the same on every machine: it only keeps the default load within one core.
 Duration cost_of_visit(const Settings& settings) {
-  const double per_candidate = real(1500 + 60 * settings.review_words + 600 * settings.criteria);
+  const double words = real(settings.review_words);
+  const double per_candidate =
+      1500 + 60 * words + 0.7 * words * words + 600 * real(settings.criteria);
   return Duration(at_least_one(10'000 + candidates_per_query(settings) * per_candidate));
 }
 

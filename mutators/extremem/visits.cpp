@@ -34,7 +34,9 @@ std::size_t longest_match(Mutator& mutator, const Rooted<String>& review,
   const std::size_t whole = criterion->length;
   for (std::size_t length = whole; length > 0; --length) {
     for (std::size_t start = 0; start + length <= whole; ++start) {
-      const std::string_view part = text_of(mutator, substring(mutator, criterion, start, length));
+      const std::string_view part =
+          text_of(mutator,
+                  length == whole ? criterion.get() : substring(mutator, criterion, start, length));
       if (filter.may_contain(part) &&
           text_of(mutator, review).find(part) != std::string_view::npos) {
         return length;
@@ -85,6 +87,11 @@ Ptr<Vector<Product>> Visits::find_candidates(const Rooted<Customer>& customer) {
 
 void Visits::prepare(const Request& request) {
   const Settings& settings = shop_.settings;
+  const std::uint64_t thread = request.number % settings.customer_threads;
+  const Ptr<Time> release = mutator_.make<Time>(request.scheduled + settings.customer_period);
+  mutator_.store(mutator_.load(shop_.customer_threads.load(mutator_), thread),
+                 &CustomerThread::next_release, release);
+
   const Rooted customer(mutator_, shop_.customers.pick(mutator_, random_));
   const Rooted candidates(mutator_, find_candidates(customer));
   const Rooted prospects(mutator_, mutator_.make_refs<Sale>(candidates->size));
@@ -100,8 +107,7 @@ void Visits::prepare(const Request& request) {
   const Duration decision = request.scheduled + think_time_;
   const Ptr<RefArray<String>> criteria =
       shop_.dictionary.random_words(mutator_, settings.criteria, random_);
-  const Ptr<Visit> visit = mutator_.make<Visit>(
-      prospects, criteria, request.number % settings.customer_threads, decision);
+  const Ptr<Visit> visit = mutator_.make<Visit>(prospects, criteria, thread, decision);
   queue::push(mutator_, thinking_.get(), visit);
   if (!next_decision_) next_decision_ = decision;
   digest_ = fold(digest_, fold(customer->id, prospects->length()));

@@ -105,7 +105,7 @@ class Sizing : public ::testing::TestWithParam<std::string> {};
 TEST_P(Sizing, SetUpComesCloseToTheLiveShare) {
   // Extremem leaves a part for thinking customers, and a tree can only double.
   const std::map<std::string, double> lowest = {{"extremem", 0.82}, {"trees", 0.35}};
-  Trial trial(GetParam(), {{"live", 40.0}}, {.heap = 16_MiB, .mode = Mode::None, .harsh = false});
+  Trial trial(GetParam(), {{"live", 40.0}}, {.heap = 16_MiB, .harsh = false});
   const double reached = trial.bench().live_bytes() / (16_MiB).scaled(0.4);
   EXPECT_GT(reached, lowest.contains(GetParam()) ? lowest.at(GetParam()) : 0.97);
   EXPECT_LT(reached, 1.03);

@@ -140,7 +140,30 @@ TEST(Extremem, AnotherRateScalesTheThinkTime) {
   EXPECT_EQ(first_decision(40), 100ms);
 }
 
+TEST(Extremem, BuildsATextByCopyingIt) {
+  const auto set_up_with = [](std::uint64_t words) {
+    Trial trial("extremem",
+                {{"dictionary-size", whole(1000)},
+                 {"num-customers", whole(10)},
+                 {"num-products", whole(500)},
+                 {"product-description-length", whole(words)}},
+                kCalm);
+    return (trial.bench().mutator().allocated() - trial.bench().live_bytes()).as_double() / 500;
+  };
+  EXPECT_NEAR((set_up_with(40) - set_up_with(0)) / (9.4 * 40 * 40 + 75 * 40), 1, 0.05);
+}
+
 // The expected values were measured on the original, with compact headers.
+constexpr Conditions kAsMeasured{.heap = 256_MiB,
+                                 .mode = Mode::Single,
+                                 .harsh = false,
+                                 .layout = ObjectLayout::of(Headers::Compact)};
+
+void expect_within_a_tenth(const std::string& name, double ours, double original) {
+  ::testing::Test::RecordProperty(name, std::to_string(ours));
+  EXPECT_NEAR(ours / original, 1, 0.1) << name;
+}
+
 TEST(Extremem, HasTheOriginalsObjects) {
   Steady load("extremem",
               {{"dictionary-size", whole(20'000)},
@@ -161,18 +184,36 @@ TEST(Extremem, HasTheOriginalsObjects) {
                {"customer-replacement-count", whole(50)},
                {"product-replacement-period", Duration(250ms)},
                {"product-replacement-count", whole(5)}},
-              {.heap = 256_MiB, .mode = Mode::Single, .harsh = false});
+              kAsMeasured);
   load.serve(100);
-  const Bytes per_visit = load.serve(500) / 500;
-  const auto expect_near = [](const std::string& name, double ours, double original, double slack) {
-    RecordProperty(name, std::to_string(ours));
-    EXPECT_NEAR(ours / original, 1, slack) << name;
-  };
+  expect_within_a_tenth("mebibytes-per-visit", load.serve(1000) / 1000_MiB, 0.67);
   Bench& bench = load.trial.bench();
-  expect_near("mebibytes-per-visit", per_visit / 1_MiB, 0.67, 0.3);
-  expect_near("live-mebibytes", bench.live_bytes() / 1_MiB, 79, 0.3);
-  expect_near("live-objects", static_cast<double>(bench.live_objects()), 2.8e6, 0.3);
-  expect_near("candidates", load.trial.workload().figures().at(0).value, 112, 0.1);
+  expect_within_a_tenth("live-mebibytes", bench.live_bytes() / 1_MiB, 79);
+  expect_within_a_tenth("live-objects", static_cast<double>(bench.live_objects()), 2.8e6);
+  expect_within_a_tenth("candidates", load.trial.workload().figures().at(0).value, 112);
+}
+
+TEST(Extremem, AllocatesAsTheOriginalDoesWithLongReviews) {
+  Steady load("extremem",
+              {{"dictionary-size", whole(24'000)},
+               {"num-customers", whole(10'000)},
+               {"num-products", whole(36'000)},
+               {"customer-threads", whole(150)},
+               {"customer-period", Duration(1500ms)},
+               {"customer-think-time", Duration(900ms)},
+               {"keyword-search-count", whole(3)},
+               {"product-review-length", whole(40)},
+               {"selection-criteria-count", whole(4)},
+               {"browsing-expiration", Duration(10min)},
+               {"server-threads", whole(10)},
+               {"server-period", Duration(500ms)},
+               {"customer-replacement-period", Duration(60s)},
+               {"product-replacement-period", Duration(90s)}},
+              kAsMeasured);
+  load.serve(100);
+  expect_within_a_tenth("mebibytes-per-visit", load.serve(200) / 200_MiB, 2.88);
+  expect_within_a_tenth("live-mebibytes", load.trial.bench().live_bytes() / 1_MiB, 81);
+  expect_within_a_tenth("candidates", load.trial.workload().figures().at(0).value, 130);
 }
 
 }  // namespace

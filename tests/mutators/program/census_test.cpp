@@ -65,7 +65,7 @@ TEST(Census, ShowsMidLifeDeathsInExtrememAndAlmostNoneInWarehouse) {
   const Lifetimes extremem(
       "--heap 48m --param customer-threads=50 --param customer-period=500ms "
       "--param customer-think-time=400ms");
-  EXPECT_GT(extremem.reaching(1) - extremem.reaching(10), 0.02);
+  EXPECT_GT(extremem.reaching(1) - extremem.reaching(10), 0.013);
 
   const Lifetimes warehouse("--workload warehouse --heap 48m --rate 20000");
   EXPECT_LT(warehouse.reaching(1) - warehouse.reaching(10), 0.002);
