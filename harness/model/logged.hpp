@@ -167,6 +167,7 @@ struct LoggedCycle {
   std::optional<Duration> cpu;
   /// Summed over threads.
   std::optional<Duration> pacing;
+  unsigned paced_threads = 0;
 
   /// From before it first freed memory until after it last did.
   std::optional<HeapChange> heap;
@@ -177,6 +178,10 @@ struct LoggedCycle {
   std::optional<Bytes> live;
   /// What it could not show to be garbage, as far as the log tells that from newer objects.
   std::optional<Bytes> retained;
+  /// What an old marking of Shenandoah found in the regions that are worth collecting. The rest is
+  /// logged only with the next one's bootstrap cycle, which has it as `unseen_garbage`.
+  std::optional<Bytes> old_garbage;
+  std::optional<Bytes> unseen_garbage;
 
   std::optional<LoggedPlan> plan;
   std::optional<bool> limited_by_budget;

@@ -182,7 +182,7 @@ RunResult Analysis::result(Instant end) {
     result.mmu = utilisation_curve(utilisation_, last - start);
     set_utilisation(result.metrics, result.mmu);
   }
-  // These two log the garbage that marking found. What the others retain may be mostly dead.
+  // These two log the garbage that every marking found. What the others retain may be mostly dead.
   const bool logs_garbage = findings_.jvm.collector == JvmCollector::Shenandoah ||
                             findings_.jvm.collector == JvmCollector::Zgc;
   if (const auto live = live_.estimate();

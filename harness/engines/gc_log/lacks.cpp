@@ -48,7 +48,10 @@ std::vector<Lack> Coverage::lacks(const LogFindings& findings) const {
     unless(allocation_, generational ? "allocation and promotion" : "allocation", "-Xlog:gc+heap");
     unless(census_ || !generational, "the age table", "-Xlog:gc+reloc");
   } else if (young_cycles_) {
-    unless(findings.live_basis.has_value(), "the live size", "a full cycle, with jcmd PID GC.run");
+    unless(findings.live_basis.has_value(), "the live size",
+           jvm.collector == JvmCollector::G1
+               ? "-Xlog:gc+liveness=trace and wait for a marking, or a full cycle (jcmd PID GC.run)"
+               : "a full cycle (jcmd PID GC.run)");
     unless(promotion_, "promotion",
            jvm.collector == JvmCollector::G1 ? "-Xlog:gc+heap,gc+init, from the JVM's start"
                                              : "-Xlog:gc+heap");

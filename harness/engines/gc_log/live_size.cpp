@@ -12,6 +12,8 @@ constexpr double kMostSurvives = 0.75;
 /// Shares of what is retained. Dead objects in dense old regions, and the young ones that they
 /// hold, are never shown to be garbage.
 constexpr double kUnseenGarbage = 0.25;
+/// Shenandoah logs no garbage in an old region that has less.
+constexpr double kLeftInOld = 0.15;
 constexpr double kLeastBuilding = 0.1;
 constexpr double kFlat = 0.02;
 
@@ -26,17 +28,31 @@ void LiveSize::add(const LoggedCycle& cycle) {
     if (marked_.size() == kRecent) marked_.erase(marked_.begin());
     marked_.push_back(
         {*cycle.live, cycle.kind == CycleKind::Full ? LiveBasis::Full : LiveBasis::Marking});
-    retained_ = cycle.live;
+    retained_ = std::max(cycle.live, cycle.retained);
     growths_.clear();
     least_ = {cycle.live};
     earlier_.reset();
+    old_marking_.reset();
     return;
   }
-  if (cycle.kind == CycleKind::Old || cycle.kind == CycleKind::Global) {
+  if (cycle.unseen_garbage && old_marking_) {
+    least_ = {old_marking_->minus_or_zero(*cycle.unseen_garbage)};
+  }
+  if (cycle.old_garbage) {
+    add_old_marking(cycle.retained.value());
+  } else if (cycle.kind == CycleKind::Old || cycle.kind == CycleKind::Global) {
     begin_span(cycle.retained);
   } else if (cycle.retained) {
     add_retained(cycle);
   }
+}
+
+/// It bounds the live size on both sides, and what was known before decides between the bounds.
+void LiveSize::add_old_marking(Bytes retained) {
+  const Bytes known = least().value_or(retained);
+  forget();
+  lower_to(std::clamp(known, retained.scaled(1 - kLeftInOld), retained));
+  old_marking_ = retained;
 }
 
 void LiveSize::begin_span(std::optional<Bytes> retained) {
@@ -85,6 +101,7 @@ void LiveSize::find_end_of_building() {
   double steady = 0;
   for (const Growth& later : std::span(growths_).subspan(1))
     steady = std::max(steady, later.survival());
+  if (old_marking_ && first.survival() <= kMostSurvives) return;
   if (!first.large || steady > kMostSurvives || first.survival() <= 1.5 * steady) return;
   forget();
   for (const Growth& later : std::span(growths_).subspan(1)) lower_to(Bytes(1).scaled(later.to));
@@ -109,6 +126,7 @@ void LiveSize::forget() {
   marked_.clear();
   least_ = {};
   earlier_.reset();
+  old_marking_.reset();
 }
 
 std::optional<LiveSize::Estimate> LiveSize::estimate() {

@@ -40,6 +40,7 @@ class LiveSize {
   void add_retained(const LoggedCycle& cycle);
   void find_end_of_building();
   void end_growths();
+  void add_old_marking(Bytes retained);
   void begin_span(std::optional<Bytes> retained);
   std::optional<Bytes> least() const;
   void lower_to(Bytes bytes);
@@ -51,6 +52,8 @@ class LiveSize {
   std::array<std::optional<Bytes>, kRecent> least_;
   /// The least of the spans before those, while the later ones are not far above it.
   std::optional<Bytes> earlier_;
+  /// What the latest old marking of Shenandoah retained.
+  std::optional<Bytes> old_marking_;
   std::optional<Bytes> retained_;
   /// A cycle has added next to nothing, and none has added much since.
   bool settled_ = false;

@@ -34,6 +34,8 @@ class PausingParser final : public Parser {
       if (const auto age = count_in(after(text, "new threshold")); age && *age <= 16) {
         next().tenuring_threshold = Age(*age);
       }
+    } else if (eat(text, "###")) {
+      if (eat(text, " SUMMARY")) read_liveness(text);
     } else if (text.starts_with("To-space exhausted")) {
       next().failed_copy = true;
     } else if (text.starts_with("Promotion failed")) {
@@ -81,10 +83,13 @@ class PausingParser final : public Parser {
     add_step(*marking_, line, *phase, text, now);
     if (!text.heap) return true;
     add_reading({now, text.heap->after}, freed_by(*text.heap));
-    if (since_marking_) {
-      const Bytes freed = text.heap->before.minus_or_zero(text.heap->after);
-      marking_->retained = since_marking_->used = since_marking_->used.minus_or_zero(freed);
+    if (*phase == LoggedPhase::Remark && used_at_mark_start_ && marked_) {
+      // G1 counts as live all that is newer than the marking, so only its garbage is of use.
+      marking_->live =
+          used_at_mark_start_->minus_or_zero(text.heap->before.minus_or_zero(*marked_));
     }
+    if (marking_->live) marking_->retained = text.heap->after;
+    used_at_mark_start_.reset();
     return true;
   }
 
@@ -117,33 +122,20 @@ class PausingParser final : public Parser {
     if (!text.heap) return;
     add_reading({now, text.heap->after}, freed_by(*text.heap));
     (phase == LoggedPhase::Full ? cycle.live : cycle.retained) = text.heap->after;
-    discount_since_marking(cycle, text.name);
+    if (text.name.ends_with("(Concurrent Start)") || text.name.ends_with("Initial Mark")) {
+      used_at_mark_start_ = text.heap->after;
+      marked_.reset();
+    }
     if (const auto old = cycle.used_after[Generation::Old]) {
       cycle.used_after[Generation::Young] = text.heap->after.minus_or_zero(*old);
     }
   }
 
-  /// G1's mixed pauses free only what was dead when its marking began. What has been promoted
-  /// since then counts as neither live nor dead, and mixed pauses do not show how much that is.
-  void discount_since_marking(LoggedCycle& cycle, Text name) {
-    if (name.ends_with("(Concurrent Start)") || name.ends_with("Initial Mark")) {
-      since_marking_ = {.start = allocated_so_far(), .used = cycle.heap->after};
-    } else if (cycle.kind == CycleKind::Young && cycle.promoted && since_marking_ &&
-               !since_marking_->mixed) {
-      since_marking_->promoted += cycle.promoted->as_double();
-      since_marking_->grown = cycle.heap->after.minus_or_zero(since_marking_->used).as_double();
-      since_marking_->allocated = allocated_so_far() - since_marking_->start;
-    } else if (cycle.kind == CycleKind::Mixed && since_marking_ && since_marking_->allocated > 0) {
-      since_marking_->mixed = true;
-      const double share =
-          std::min({since_marking_->promoted, since_marking_->grown, since_marking_->allocated}) /
-          since_marking_->allocated;
-      const double promoted = share * (allocated_so_far() - since_marking_->start);
-      const double after = cycle.heap->after.as_double();
-      if (promoted > 0 && promoted < after) cycle.retained = Bytes(1).scaled(after - promoted);
-    } else if (cycle.kind != CycleKind::Young || !marking_) {
-      since_marking_.reset();
-    }
+  /// "capacity: 320.00 MB  used: 265.00 MB / 82.81 %  live: 110.03 MB / 34.38 %". Up to JDK 19,
+  /// "prev-live" comes first, and is of the marking before.
+  void read_liveness(Text text) {
+    const auto mebibytes = count_in(after(text, has(text, "next-live:") ? "next-live:" : " live:"));
+    if (mebibytes && *mebibytes < 1U << 26U) marked_ = 1_MiB * *mebibytes;
   }
 
   /// "0.02s Sys=0.01s Real=0.01s". G1's concurrent work is in no such line.
@@ -195,18 +187,9 @@ class PausingParser final : public Parser {
   /// Waits for the line with its CPU time.
   std::unique_ptr<LoggedCycle> paused_;
   std::optional<LoggedCycle> marking_;
-
-  /// Bytes of the young pauses between a marking's start and its first mixed pause.
-  struct SinceMarking {
-    double start = 0;
-    /// At the start, less the regions that the marking freed.
-    Bytes used;
-    double allocated = 0;
-    double grown = 0;
-    double promoted = 0;
-    bool mixed = false;
-  };
-  std::optional<SinceMarking> since_marking_;
+  std::optional<Bytes> used_at_mark_start_;
+  /// Logged within the remark pause, before that pause's own line.
+  std::optional<Bytes> marked_;
 };
 
 }  // namespace

@@ -109,6 +109,8 @@ class ShenandoahParser final : public Parser {
     } else if (text.ends_with("%): <total>")) {
       total = std::exchange(exact_pacing_, {});
       if (!total) total = time_in(text, std::chrono::milliseconds(1));
+    } else if (!text.empty() && is_digit(text[0]) && has(text, "%): ")) {
+      if (count_in(text) > 0U && !text.ends_with('>')) ++current_.paced_threads;
     } else if (text.starts_with("Concurrent Reset  ") && text.ends_with(" us")) {
       // Such a table from a JVM that has no pacer.
       if (!has_pacer_) total = Duration();

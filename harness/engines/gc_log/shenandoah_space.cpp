@@ -41,10 +41,10 @@ bool ShenandoahSpace::read(Text text, LoggedCycle& cycle, LogSink& sink) {
     old_garbage_chosen_ = size_in(after(text, "reclaiming:")).value_or(Bytes());
   } else if (eat(text, "Old-Gen Collectable Garbage:")) {
     old_garbage_found_ = size_in(text);
+    if (old_used_ && old_garbage_found_) old_kept_ = old_used_->minus_or_zero(*old_garbage_found_);
   } else if (eat(text, "Old-Gen Immediate Garbage:")) {
-    const Bytes freed = size_in(text).value_or(Bytes());
-    if (old_garbage_found_) *old_garbage_found_ += freed;
-    if (old_used_) old_used_ = old_used_->minus_or_zero(freed);
+    // It is part of the collectable garbage.
+    if (old_used_) old_used_ = old_used_->minus_or_zero(size_in(text).value_or(Bytes()));
   } else {
     return false;
   }
@@ -117,9 +117,14 @@ void ShenandoahSpace::complete(LoggedCycle& cycle, const JvmSetup& setup) {
     cycle.retained = cycle.retained->minus_or_zero(old_garbage);
   }
   if (cycle.kind == CycleKind::Global) cycle.live = cycle.retained;
-  if (cycle.trigger == rule::kBootstrap) retained_at_bootstrap_ = cycle.retained;
   if (cycle.heap && (!cycle.retained || cycle.retained > cycle.heap->after))
     cycle.retained = cycle.heap->after;
+  if (cycle.trigger == rule::kBootstrap) {
+    retained_at_bootstrap_ = cycle.retained;
+    const auto live = size_in(after(cycle.reason, "previous OLD marking:"));
+    if (live && old_kept_) cycle.unseen_garbage = old_kept_->minus_or_zero(*live);
+  }
+  if (cycle.trigger == rule::kBootstrap || cycle.kind > CycleKind::Mixed) old_kept_.reset();
 
   // The log has no figure for objects that are promoted one by one, but old grows by them.
   const auto old = cycle.used_after[Generation::Old];
@@ -136,6 +141,7 @@ void ShenandoahSpace::complete_old_marking(LoggedCycle& cycle) {
   if (retained_at_bootstrap_ && old_garbage_found_) {
     // The log has only the garbage that is worth collecting, so this is no live size.
     cycle.retained = retained_at_bootstrap_->minus_or_zero(*old_garbage_found_);
+    cycle.old_garbage = old_garbage_found_;
   }
   retained_at_bootstrap_.reset();
   old_garbage_found_.reset();

@@ -36,6 +36,8 @@ class ShenandoahSpace {
   Bytes old_garbage_chosen_;
   /// What the latest old marking freed at once, and what it left for mixed cycles.
   std::optional<Bytes> old_garbage_found_;
+  /// The rest of old at that time.
+  std::optional<Bytes> old_kept_;
   std::optional<Bytes> retained_at_bootstrap_;
 };
 

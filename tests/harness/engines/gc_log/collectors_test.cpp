@@ -55,6 +55,52 @@ TEST(GcLog, TakesNoLiveSizeFromWhatAPausingCollectorMerelyRetains) {
   }
 }
 
+TEST(GcLog, TakesTheLiveSizeFromWhatG1Marked) {
+  for (const std::string summary :
+       {"live: 110.03 MB / 34.38 %", "prev-live: 250.00 MB / 78.13 %  next-live: 110.03 MB"}) {
+    const RunResult result = read_text(
+        "[5.4s] GC(21) Pause Young (Concurrent Start) (G1 Evacuation Pause) 266M->240M(320M) "
+        "5.0ms\n"
+        "[5.5s] GC(22) ###   OLD  0x0ec200000-0x0ec300000    1048576     133472   UPDAT  328  2\n"
+        "[5.5s] GC(22) ### SUMMARY  capacity: 320.00 MB  used: 255.00 MB / 79.69 %  " +
+        summary + R"(
+[5.5s] GC(22) Pause Remark 265M->255M(320M) 2.038ms
+[5.8s] GC(22) ### SUMMARY  capacity: 320.00 MB  used: 267.00 MB / 83.44 %  live: 122.03 MB / 38.13 %
+[5.8s] GC(22) Pause Cleanup 267M->267M(320M) 0.775ms
+[5.8s] GC(22) Concurrent Mark Cycle 400.000ms
+[5.9s] GC(23) Pause Young (Prepare Mixed) (G1 Evacuation Pause) 285M->272M(320M) 24.359ms
+)");
+    // 25 of the 110 were allocated during the marking.
+    EXPECT_EQ(result.metrics[kLive], 85 * kMiB);
+    EXPECT_EQ(result.log->live_basis, LiveBasis::Marking);
+  }
+}
+
+TEST(GcLog, TakesTheLiveSizeFromOldMarkings) {
+  const auto bootstrap = [](const std::string& number, const std::string& live_before) {
+    return "Trigger (Old): Old has overgrown, live at end of previous OLD marking: " + live_before +
+           "\n" +
+           each_line(R"(Pause Init Mark (Young) 0.010ms
+Pause Final Mark (Young) 0.020ms
+Concurrent cleanup (Young) 170M->140M(256M) 0.010ms
+Concurrent Final Roots 0.010ms
+At end of Concurrent Bootstrap GC: Old generation used: 120M
+)",
+                     [&](const std::string& line) { return "GC(" + number + ") " + line + "\n"; });
+  };
+  const std::string marked = "Using Shenandoah\n" + bootstrap("1", "16M") +
+                             R"(GC(1) Concurrent marking (Old) 50.000ms
+GC(1) Old-Gen Collectable Garbage: 18M consolidated with free: 1024B, over 210 regions
+GC(1) Old-Gen Immediate Garbage: 8M over 32 regions
+GC(1) Pause Final Mark (Old) 0.020ms
+GC(1) Concurrent cleanup (Old) 150M->142M(256M) 0.010ms
+)";
+  // The immediate garbage is part of the collectable.
+  EXPECT_EQ(read_text(marked).metrics[kLive], (140 - 18) * kMiB);
+  // The next trigger tells that 95 of old's 120 were live.
+  EXPECT_EQ(read_text(marked + bootstrap("2", "95M")).metrics[kLive], (140 - 25) * kMiB);
+}
+
 TEST(GcLog, FindsTheTwinsAllocationRateAndLiveSize) {
   for (const std::string name :
        {"generational", "satb", "satb-17", "satb-21", "g1", "parallel", "serial"}) {
