@@ -90,8 +90,12 @@ final class Twin {
       report.write(ALIVE, 0, ALIVE.length);
       report.flush();
     }
-    // For timing one collection of the loaded heap.
-    if (Boolean.getBoolean("evaclab.collect")) System.gc();
+    // For timing a collection of the loaded heap. If a cycle is under way, generational Shenandoah
+    // may return when that one ends; the second request then outlasts the first one's cycle.
+    if (Boolean.getBoolean("evaclab.collect")) {
+      System.gc();
+      System.gc();
+    }
     reportInstant("end ", System.nanoTime());
   }
 

@@ -44,12 +44,12 @@ def output_of(command: list[str], timeout: float | None = None) -> str:
 
 
 def requested_collection(case: Case, cycles: list[dict[str, Any]]) -> dict[str, float]:
-    """Times the collection that a twin asked for, from the cycles of its result."""
+    """Times the first collection that a twin asked for, from the cycles of its result."""
     requested = [cycle for cycle in cycles if cycle.get("trigger") == "explicit"]
     phase = "mark" if case.measure is Measure.MARKING else "full"
-    if not requested or phase not in requested[-1]["phases"]:
+    if not requested or phase not in requested[0]["phases"]:
         raise NothingMeasured("another kind of cycle ran")
-    cycle = requested[-1]
+    cycle = requested[0]
     if case.measure is Measure.FULL_GC:
         return {"full-gc.seconds": cycle["phases"][phase]}
     # A marking that is cancelled logs its time too, and a pause then does the work.

@@ -79,6 +79,7 @@ class Comparison(unittest.TestCase):
         whole = {"phases": {"mark": 0.5}, "degenerated": False, "abandoned": False}
         requested = whole | {"trigger": "explicit"}
         self.assertEqual(rate(requested, whole | {"phases": {"mark": 0.1}}), 9e6)
+        self.assertEqual(rate(requested, requested | {"abandoned": True}), 9e6)
         self.assertRaises(NothingMeasured, rate, whole)
         self.assertRaises(NothingMeasured, rate, requested | {"degenerated": True})
 
