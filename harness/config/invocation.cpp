@@ -9,6 +9,9 @@
 namespace evaclab {
 
 Scenario Invocation::scenario() const {
+  if (!operands.empty() && (operands[0] == "java" || operands[0].ends_with("/java"))) {
+    throw UsageError("a java command goes after two dashes, as in `-- java -jar app.jar`");
+  }
   if (operands.size() > 1) {
     throw UsageError(fmt::format("{} takes one scenario, but got '{}'", name_of(command),
                                  joined(operands, "' and '")));

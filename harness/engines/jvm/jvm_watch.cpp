@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "harness/model/metrics.hpp"
 #include "harness/support/interruption.hpp"
 
 namespace evaclab::java {
@@ -20,14 +21,26 @@ constexpr int kReadingsPerWindow = 200;
 /// For shutdown hooks, before SIGKILL.
 constexpr Duration kShutdownGrace = 5s;
 constexpr Duration kThreadDumpTime = 1s;
+/// For the first line of the log, from which the window counts.
+constexpr Duration kStartGrace = 5s;
+/// If looks are further apart, evaclab was suspended, and the JVM may have been too.
+constexpr Duration kLongestGap = 250ms;
+
+/// G1 tells what it marked only in a line for each region, which adds milliseconds to two pauses.
+bool wants_liveness(const Settings& settings, const Arguments& words) {
+  return settings.metric == metric::kLive ||
+         std::ranges::count(settings.limits, metric::kLive, &Limit::metric) > 0 ||
+         std::ranges::any_of(
+             words, [](const std::string& word) { return matches_any(word, "-Xlog:*liveness*"); });
+}
 
 /// The three decorators in the middle tie the log to our clock, and name the JVM's process even if
 /// a script stands before it.
-std::string log_flag(const ScratchFile& log) {
+std::string log_flag(const ScratchFile& log, bool with_liveness) {
   return fmt::format(
-      "-Xlog:gc*,gc+age=debug,safepoint:file={}:uptime,timenanos,uptimenanos,pid,level,tags:"
+      "-Xlog:gc*,gc+age=debug,safepoint{}:file={}:uptime,timenanos,uptimenanos,pid,level,tags:"
       "filecount=0",
-      log.path());
+      with_liveness ? ",gc+liveness=trace" : "", log.path());
 }
 
 std::string in_twin_units(const Value& value) {
@@ -69,6 +82,7 @@ class Watch {
     std::optional<Departure> departure;
     while (!(departure = process_.wait_until(next_look()))) look(Clock::now());
     seen_.departure = *departure;
+    seen_.transcript.end();
     read_files(departure->time);
     if (opening() <= departure->time) open_window();
     close_window(departure->time);
@@ -77,7 +91,7 @@ class Watch {
 
  private:
   Arguments words(const Config& config, const JavaCommand& command) const {
-    Arguments all = command.words({log_flag(log_)});
+    Arguments all = command.words({log_flag(log_, wants_liveness(*config, command.words({})))});
     if (is_twin_) std::ranges::move(twin_arguments(config, report_), std::back_inserter(all));
     return all;
   }
@@ -90,7 +104,8 @@ class Watch {
   /// A twin ends its own window.
   Clock::time_point closing() const {
     if (is_twin_ || !settings_.duration) return seen_.twin.end.value_or(Clock::time_point::max());
-    return seen_.origin.value_or(started_) + settings_.warmup.value() + *settings_.duration;
+    return seen_.origin.value_or(started_ + kStartGrace) + settings_.warmup.value() +
+           *settings_.duration;
   }
 
   Clock::time_point next_look() const {
@@ -100,6 +115,10 @@ class Watch {
   }
 
   void look(Clock::time_point now) {
+    if (const Duration gap = now - std::exchange(latest_look_, now); gap > kLongestGap) {
+      latest_progress_ += gap;
+      last_chance_ += gap;
+    }
     read_files(now);
     if (now >= opening()) open_window();
     if (meter_ && seen_.window_start && now >= next_reading_) {
@@ -182,6 +201,7 @@ class Watch {
   std::optional<GcCpuMeter> meter_;
   std::optional<Duration> gc_cpu_before_;
   Clock::time_point next_reading_;
+  Clock::time_point latest_look_ = started_;
   Clock::time_point latest_progress_ = started_;
   std::size_t log_size_ = 0;
   Clock::time_point last_chance_;

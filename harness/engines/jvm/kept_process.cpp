@@ -79,13 +79,16 @@ Departure await_departure(pid_t program) {
   }
 }
 
-/// The children of each one that dies become the keeper's in turn.
+/// The children of each one that dies become the keeper's in turn. One that has become another
+/// user's, as through sudo, cannot be ended, and is not waited for.
 void end_orphans() {
   const std::string list = fmt::format("/proc/self/task/{}/children", getpid());
-  for (pid_t orphan = 0; std::ifstream(list) >> orphan;) {
-    kill(-orphan, SIGKILL);
-    kill(orphan, SIGKILL);
-    waitpid(orphan, nullptr, 0);
+  for (bool ended_any = true; std::exchange(ended_any, false);) {
+    std::ifstream orphans(list);
+    for (pid_t orphan = 0; orphans >> orphan;) {
+      kill(-orphan, SIGKILL);
+      if (kill(orphan, SIGKILL) == 0 && waitpid(orphan, nullptr, 0) == orphan) ended_any = true;
+    }
   }
 }
 

@@ -10,6 +10,8 @@ namespace evaclab::java {
 class Transcript {
  public:
   void add(std::string_view output);
+  /// The last line may lack its end.
+  void end() { examine_line(); }
 
   /// The last lines, made harmless.
   std::string ending() const;

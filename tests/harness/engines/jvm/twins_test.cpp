@@ -63,10 +63,29 @@ TEST(Twin, ThatMakesNoProgressIsAHang) {
   EXPECT_THAT(result["message"], HasSubstr("--watchdog"));
 }
 
+TEST(Twin, ThatWasSuspendedWithEvaclabIsNoHang) {
+  const Finished finished =
+      shell("evaclab run --heap 32m --warmup 0s --ops 7500 --watchdog 1s" + kOnAnyJvm +
+            "& ours=$!; sleep 1; children() { cat /proc/$1/task/$1/children; }; "
+            "all=\"$ours $(children $(children $ours))\"; kill -STOP $all; "
+            "sleep 1.2; kill -CONT $ours; sleep 0.1; kill -CONT $all; wait $ours");
+  EXPECT_EQ(finished.status, 0) << finished.out;
+}
+
+TEST(Twin, OnG1LogsWhatWasMarkedOnlyIfThatIsWanted) {
+  const std::string load = "--java " + kAnyJava +
+                           " -XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent --heap 64m --warmup 0s "
+                           "--jvm-flag=-Devaclab.collect=true --ops 10 --param live-size=30m ";
+  EXPECT_FALSE(run_result(load)["metrics"].contains("bytes.live"));
+  EXPECT_NEAR(run_result(load + "--limit 'bytes.live<=1g'")["metrics"]["bytes.live"], 31 << 20,
+              3 << 20);
+}
+
 TEST(Twin, IsRefusedWhereThereIsNone) {
   expect_refusal("run --workload warehouse" + kOnAnyJvm, "has no Java twin");
   expect_refusal("run --workload cache --param entries=2147483648" + kOnAnyJvm,
                  "too large for Java");
+  expect_refusal("run java App", "after two dashes");
   expect_refusal("run --java /no/such/java", "/no/such/java");
   expect_refusal("run --java /bin/true", "no HotSpot JVM");
 }
