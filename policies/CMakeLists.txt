@@ -1,1 +1,1 @@
-evaclab_layer(evaclab_policies FOLDERS . evacuation tenuring trigger USES evaclab_contract)
+evaclab_layer(evaclab_policies FOLDERS . evacuation jdk tenuring trigger USES evaclab_contract)

@@ -16,4 +16,15 @@ void add_generation_sizing(PolicyRegistry& registry);
 void add_pacing(PolicyRegistry& registry);
 void add_recovery(PolicyRegistry& registry);
 
+namespace jdk {
+
+void add_triggers(PolicyRegistry& registry);
+void add_collection_sets(PolicyRegistry& registry);
+void add_budgeting(PolicyRegistry& registry);
+void add_generation_sizing(PolicyRegistry& registry);
+void add_pacing(PolicyRegistry& registry);
+void add_recovery(PolicyRegistry& registry);
+
+}  // namespace jdk
+
 }  // namespace evaclab

@@ -28,6 +28,11 @@ std::string with_demand_budgets(const PolicySettings& settings, std::string_view
   return fmt::format("{} --{} demand", lead, settings.budgeting ? "budgeting" : "reserve-sizing");
 }
 
+std::string with_jdk_budgets(const PolicySettings& settings) {
+  const std::string budgeting = settings.budgeting_in_force();
+  return when(built_in::is_jdk(budgeting), "budgeting", budgeting);
+}
+
 }  // namespace
 
 std::string without_collector(const PolicySettings& /*settings*/, Mode mode) {
@@ -65,6 +70,19 @@ std::string without_old_evacuation(const PolicySettings& settings, Mode mode) {
   return first_of({without_generations(settings, mode), without_concurrency(settings, mode)});
 }
 
+std::string without_old_share(const PolicySettings& settings, Mode mode) {
+  const bool sizes_by_it = settings.generation_sizing == built_in::kAdaptiveSizing;
+  return first_of(
+      {without_old_evacuation(settings, mode), sizes_by_it ? "" : with_jdk_budgets(settings)});
+}
+
+std::string without_reserve_rule(const PolicySettings& settings, Mode mode) {
+  const bool has_no_reader =
+      built_in::is_jdk(settings.generation_sizing) && built_in::is_jdk(settings.collection_set);
+  return first_of(
+      {without_collector(settings, mode), has_no_reader ? with_jdk_budgets(settings) : ""});
+}
+
 std::string without_boundary(const PolicySettings& settings, Mode mode) {
   // The built-in policies differ only in that, but another may hold back a reserve of its own.
   const bool is_built_in =
@@ -73,7 +91,7 @@ std::string without_boundary(const PolicySettings& settings, Mode mode) {
 }
 
 std::string without_lender(const PolicySettings& settings, Mode mode) {
-  return first_of({without_generations(settings, mode),
+  return first_of({without_generations(settings, mode), with_jdk_budgets(settings),
                    settings.sizes_adaptively()
                        ? with_demand_budgets(settings, "with --generation-sizing adaptive and")
                        : ""});

@@ -14,6 +14,8 @@ std::string without_trigger_rules(const PolicySettings& settings, Mode mode);
 std::string unless_adaptive(const PolicySettings& settings, Mode mode);
 std::string without_degeneration(const PolicySettings& settings, Mode mode);
 std::string without_old_evacuation(const PolicySettings& settings, Mode mode);
+std::string without_old_share(const PolicySettings& settings, Mode mode);
+std::string without_reserve_rule(const PolicySettings& settings, Mode mode);
 std::string without_boundary(const PolicySettings& settings, Mode mode);
 std::string without_lender(const PolicySettings& settings, Mode mode);
 std::string without_promotion(const PolicySettings& settings, Mode mode);

@@ -16,21 +16,25 @@ constexpr Tunable<unsigned> kLabShareDivisor{
     "for threads that have yet to ask."};
 
 Words lab_cap(const PolicyContext& context) {
-  const Words largest = largest_lab(context.heap.region_size);
+  const HeapSettings& heap = context.heap;
   const unsigned ratio = context.settings.max_evac_lab_ratio;
-  return std::max(kSmallestLab, ratio == 0 ? largest : std::min(kSmallestLab * ratio, largest));
+  return std::max(heap.smallest_lab, ratio == 0
+                                         ? heap.largest_lab
+                                         : std::min(heap.smallest_lab * ratio, heap.largest_lab));
 }
 
 /// Doubling keeps refills rare; the cap keeps a few busy threads from holding the whole budget.
 class DoublingLabs final : public LabPolicy {
  public:
-  explicit DoublingLabs(const PolicyContext& context) : cap_(lab_cap(context)) {}
+  explicit DoublingLabs(const PolicyContext& context)
+      : least_(context.heap.smallest_lab), cap_(lab_cap(context)) {}
 
   Words next_size(const LabRequest& request) const override {
-    return std::clamp(request.previous * 2, kSmallestLab, cap_);
+    return std::clamp(request.previous * 2, least_, cap_);
   }
 
  private:
+  Words least_;
   Words cap_;
 };
 
@@ -40,17 +44,19 @@ class DoublingLabs final : public LabPolicy {
 class FairLabs final : public LabPolicy {
  public:
   explicit FairLabs(const PolicyContext& context)
-      : cap_(lab_cap(context)),
+      : least_(context.heap.smallest_lab),
+        cap_(lab_cap(context)),
         growth_divisor_(kLabGrowthDivisor.in(context.settings)),
         share_divisor_(kLabShareDivisor.in(context.settings)) {}
 
   Words next_size(const LabRequest& request) const override {
     const Words grown = request.previous + request.previous / growth_divisor_;
     const Words share = to_words(request.unclaimed) / (share_divisor_ * request.copiers);
-    return std::clamp(std::min(grown, share), kSmallestLab, cap_);
+    return std::clamp(std::min(grown, share), least_, cap_);
   }
 
  private:
+  Words least_;
   Words cap_;
   unsigned growth_divisor_;
   unsigned share_divisor_;

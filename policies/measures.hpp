@@ -95,9 +95,16 @@ class DecayedAverage {
 
   DecayedAverage() = default;
   explicit DecayedAverage(double weight) : weight_(weight) {}
+  /// As in HotSpot, where the first sample stands for all before it.
+  static DecayedAverage seeded_by_first(double weight) {
+    DecayedAverage average(weight);
+    average.evens_out_ = false;
+    return average;
+  }
 
   void add(double sample) {
-    const double weight = std::max(weight_, 1.0 / static_cast<double>(++samples_));
+    const double equal = 1.0 / static_cast<double>(++samples_);
+    const double weight = evens_out_ || samples_ == 1 ? std::max(weight_, equal) : weight_;
     const double error = sample - mean_;
     mean_ += weight * error;
     variance_ = (1 - weight) * (variance_ + weight * error * error);
@@ -110,6 +117,7 @@ class DecayedAverage {
 
  private:
   double weight_ = kUsualWeight;
+  bool evens_out_ = true;
   std::uint64_t samples_ = 0;
   double mean_ = 0;
   double variance_ = 0;
@@ -124,14 +132,18 @@ class SampleWindow {
     if (samples_.size() == size_) samples_.pop_front();
     samples_.push_back(sample);
   }
+  double mean() const {
+    return std::accumulate(samples_.begin(), samples_.end(), 0.0) /
+           static_cast<double>(std::max<std::size_t>(samples_.size(), 1));
+  }
   /// How many deviations `value` lies above the mean; zero if the samples do not vary.
   double z_score(double value) const {
     if (samples_.empty()) return 0;
-    const auto count = static_cast<double>(samples_.size());
-    const double mean = std::accumulate(samples_.begin(), samples_.end(), 0.0) / count;
+    const double middle = mean();
     double squares = 0;
-    for (const double sample : samples_) squares += (sample - mean) * (sample - mean);
-    return squares > 0 ? (value - mean) / std::sqrt(squares / count) : 0;
+    for (const double sample : samples_) squares += (sample - middle) * (sample - middle);
+    const double deviation = std::sqrt(squares / static_cast<double>(samples_.size()));
+    return deviation > 0 ? (value - middle) / deviation : 0;
   }
 
  private:

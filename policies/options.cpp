@@ -80,7 +80,7 @@ Rows generation_rows() {
              {.name = "young",
               .help = "Young's share of the heap; under adaptive sizing, its least share.",
               .idle = idle::without_generations,
-              .range = {{1}, {99}},
+              .range = kPercentages,
               .draws = {{15}, {20}, {50}, {80}}}),
       option(&PolicySettings::generation_sizing,
              {.name = "generation-sizing",
@@ -94,8 +94,8 @@ Rows control_rows() {
   return {
       option(&PolicySettings::preset,
              {.name = "preset",
-              .help = "Defaults for the policy options: the five PRs as published, JDK 25, or our "
-                      "best.",
+              .help = "Defaults for the policy options: the five PRs as published, JDK 25, JDK "
+                      "27, or our best.",
               .idle = idle::without_collector,
               .default_rule = std::string(name_of(PolicySettings().preset))}),
       option(&PolicySettings::heuristic,
@@ -206,26 +206,26 @@ Rows reserve_rows() {
              {.name = "evac-reserve",
               .help = "The share of young held back for copies; by demand, the least share.",
               .idle = idle::without_collector,
-              .range = {{1}, {90}},
+              .range = {{1}, {100}},
               .draws = {{2}, {10}, {25}},
               .bears_on_evacuation = true}),
       option(&PolicySettings::old_evac_reserve,
              {.name = "old-evac-reserve",
               .help = "The share of old that one cycle may reserve for old copies.",
-              .idle = idle::without_old_evacuation,
+              .idle = idle::without_old_share,
               .range = kPercentages,
               .bears_on_evacuation = true}),
       option(&PolicySettings::reserve_sizing,
              {.name = "reserve-sizing",
               .help = "Whether reserves are set shares or follow what is worth copying.",
-              .idle = idle::without_collector}),
+              .idle = idle::without_reserve_rule}),
   };
 }
 
 Rows budget_rows() {
   return {
       follower(&PolicySettings::budgeting, &PolicySettings::budgeting_in_force,
-               "as --reserve-sizing",
+               "the JDK's under its presets, else as --reserve-sizing",
                {.name = "budgeting",
                 .help = "How much of the chosen regions a cycle pays for, and from what.",
                 .idle = idle::without_collector,
@@ -250,6 +250,14 @@ Rows budget_rows() {
              {.name = "loans",
               .help = "Whether old lends empty regions to young until the cycle ends.",
               .idle = idle::without_lender}),
+      option(&PolicySettings::free_set,
+             {.name = "free-set",
+              .help = "Whether only empty regions are reused, or tails too, as in the JDK.",
+              .idle = idle::without_collector}),
+      option(&PolicySettings::whole_region_labs,
+             {.name = "whole-region-labs",
+              .help = "Whether a TLAB or LAB may fill a region, or only 256k or a 32nd of one.",
+              .idle = idle::without_collector}),
   };
 }
 
@@ -323,6 +331,16 @@ PolicySettings resolve_policy_settings(const std::map<std::string, ParameterValu
     return settings;
   };
   PolicySettings settings = with_given(preset_settings(with_given({}).preset, mode));
+  if (is_jdk(settings.preset)) {
+    // The JDK's policies have no use for these options, so they bring in the ones that do.
+    const auto has = [&](const char* name) { return given.contains(name); };
+    if (!has("budgeting") && (has("loans") || has("old-evac-reserve") || has("reserve-sizing"))) {
+      settings.budgeting.reset();
+    }
+    if (!has("generation-sizing") && settings.reserve_sizing == ReserveSizing::Demand) {
+      settings.generation_sizing = built_in::kAdaptiveSizing;
+    }
+  }
   require(settings.min_tenuring_age <= settings.max_tenuring_age,
           fmt::format("--min-tenuring-age {} is above --max-tenuring-age {}",
                       settings.min_tenuring_age.count(), settings.max_tenuring_age.count()));

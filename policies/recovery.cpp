@@ -1,3 +1,5 @@
+#include "policies/recovery.hpp"
+
 #include "policies/built_in.hpp"
 #include "policies/measures.hpp"
 #include "policies/tunable.hpp"
@@ -27,15 +29,6 @@ constexpr Tunable<unsigned> kMostFutileCompactions{
     "The run is out of memory after this many futile full cycles with no better cycle between "
     "them."};
 
-bool made_progress(const CycleRecord& cycle, Percent critical_free) {
-  const HeapSnapshot& before = cycle.before;
-  const HeapSnapshot& after = cycle.after;
-  const Bytes uncollected =
-      before.young.used + before.old.used + after.allocated.minus_or_zero(before.allocated);
-  return after.young.used + after.old.used + after.region_size.bytes() <= uncollected &&
-         after.young.available >= critical_free.of(young_capacity(after));
-}
-
 /// From a failed request to a degenerated cycle, from fruitless ones to a full cycle, and from
 /// futile full cycles to out of memory.
 class Escalation final : public RecoveryPolicy {
@@ -43,7 +36,10 @@ class Escalation final : public RecoveryPolicy {
   explicit Escalation(const PolicyContext& context) : settings_(context.settings) {}
 
   void observe(const CycleRecord& cycle) override;
-  Recovery on_failure(const FailureSnapshot& snapshot) const override;
+  Recovery on_failure(const FailureSnapshot& snapshot) const override {
+    // A collector that keeps going when it can also hopes that a young cycle will open a gap.
+    return escalate(snapshot, settings_, settings_.on_evac_failure != EvacFailure::Continue);
+  }
   bool upgrade_to_full() const override {
     return fruitless_degenerations_ >= kMostFruitlessDegenerations.in(settings_);
   }
@@ -59,7 +55,9 @@ class Escalation final : public RecoveryPolicy {
 
 void Escalation::observe(const CycleRecord& cycle) {
   if (cycle.abandoned || cycle.kind == CycleKind::Old) return;
-  const bool fruitless = cycle.degenerated && !made_progress(cycle, kCriticalFree.in(settings_));
+  const Bytes critical = kCriticalFree.in(settings_).of(young_capacity(cycle.after));
+  const bool fruitless =
+      cycle.degenerated && (!freed_a_region(cycle) || cycle.after.young.available < critical);
   fruitless_degenerations_ = fruitless ? fruitless_degenerations_ + 1 : 0;
   if (empty_regions(cycle.after) > kWorkableFree.in(settings_).of(total_regions(cycle.after))) {
     futile_compactions_ = 0;
@@ -68,22 +66,30 @@ void Escalation::observe(const CycleRecord& cycle) {
   }
 }
 
-Recovery Escalation::on_failure(const FailureSnapshot& snapshot) const {
-  const FailedRequest request = snapshot.request;
-  const bool copy = request == FailedRequest::YoungCopy || request == FailedRequest::OldCopy;
-  const bool continues = settings_.on_evac_failure == EvacFailure::Continue;
-  if (copy && continues) return Recovery::Continue;
-  // A collector that keeps going when it can also hopes that a young cycle will open a gap.
-  const bool needs_compaction = request == FailedRequest::OldCopy ||
-                                (request == FailedRequest::HumongousAllocation && !continues);
-  if (!settings_.degenerated_gc || needs_compaction) return Recovery::Full;
-  // Under the passive heuristic every cycle is degenerated, so a run of them means nothing.
-  const bool too_many = settings_.heuristic != Heuristic::Passive &&
-                        snapshot.degenerated_in_a_row > settings_.full_gc_threshold;
-  return too_many ? Recovery::Full : Recovery::Degenerate;
+}  // namespace
+
+bool freed_a_region(const CycleRecord& cycle) {
+  const HeapSnapshot& before = cycle.before;
+  const HeapSnapshot& after = cycle.after;
+  const Bytes uncollected =
+      before.young.used + before.old.used + after.allocated.minus_or_zero(before.allocated);
+  return after.young.used + after.old.used + after.region_size.bytes() <= uncollected;
 }
 
-}  // namespace
+Recovery escalate(const FailureSnapshot& snapshot, const PolicySettings& settings,
+                  bool compacts_for_humongous) {
+  const FailedRequest request = snapshot.request;
+  const bool copy = request == FailedRequest::YoungCopy || request == FailedRequest::OldCopy;
+  if (copy && settings.on_evac_failure == EvacFailure::Continue) return Recovery::Continue;
+  const bool needs_compaction =
+      request == FailedRequest::OldCopy ||
+      (request == FailedRequest::HumongousAllocation && compacts_for_humongous);
+  if (!settings.degenerated_gc || needs_compaction) return Recovery::Full;
+  // Under the passive heuristic every cycle is degenerated, so a run of them means nothing.
+  const bool too_many = settings.heuristic != Heuristic::Passive &&
+                        snapshot.degenerated_in_a_row > settings.full_gc_threshold;
+  return too_many ? Recovery::Full : Recovery::Degenerate;
+}
 
 void add_recovery(PolicyRegistry& registry) {
   registry.add<Escalation>(

@@ -24,6 +24,8 @@ struct PolicyParameter : Parameter {
 
   /// May be empty.
   Idleness idle;
+  /// For soaks and campaigns, where a load that fits the heap could not run over the whole range.
+  std::vector<ParameterValue> draws;
 };
 
 /// What a policy is made from. It does not outlive the constructor, so copy what is needed.

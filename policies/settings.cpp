@@ -24,14 +24,36 @@ constexpr EnumMap<PolicyKind, std::string PolicySettings::*> kPolicyNames{
 PolicySettings jdk25_settings() {
   return {.preset = Preset::Jdk25,
           .young = Percent{20},
-          .generation_sizing = built_in::kAdaptiveSizing,
-          .pacing = built_in::kSleepPacing,
+          .generation_sizing = built_in::kJdk25,
+          .trigger = built_in::kJdk25,
+          .collection_set = built_in::kJdk25,
+          .pacing = built_in::kJdk25,
+          .recovery = built_in::kJdk25,
           .evac_waste = 1.2,
           .old_evac_waste = 1.4,
           .promo_evac_waste = 1.2,
+          .budgeting = built_in::kJdk25,
+          .evac_budget = EvacBudget::Overflow,
           .max_evac_lab_ratio = 0,
           .loans = false,
-          .region_promotion = RegionPromotion::Hybrid};
+          .free_set = FreeSetKind::Partitions,
+          .whole_region_labs = true,
+          .region_promotion = RegionPromotion::Hybrid,
+          .tenuring = built_in::kJdk25};
+}
+
+PolicySettings jdk27_settings() {
+  PolicySettings settings = jdk25_settings();
+  settings.preset = Preset::Jdk27;
+  settings.young = Percent{0};
+  for (const PolicyKind kind :
+       {PolicyKind::Trigger, PolicyKind::CollectionSet, PolicyKind::Sizing, PolicyKind::Recovery}) {
+    settings.choose(kind, built_in::kJdk27);
+  }
+  settings.old_garbage_threshold = Percent{25};
+  settings.pacing = built_in::kNoPacing;
+  settings.whole_region_labs = false;
+  return settings;
 }
 
 PolicySettings tuned_settings() {
@@ -97,9 +119,16 @@ void PolicySettings::choose(PolicyKind kind, std::string name) {
       std::move(name);
 }
 
+HeapSettings suited_to(const PolicySettings& policy, HeapSettings heap) {
+  heap.free_set = policy.free_set;
+  if (policy.whole_region_labs) heap.largest_lab = heap.region_size.words();
+  return heap;
+}
+
 PolicySettings preset_settings(Preset preset, Mode mode) {
   if (preset == Preset::Tuned) return tuned_settings();
-  PolicySettings settings = preset == Preset::Jdk25 ? jdk25_settings() : PolicySettings{};
+  if (is_jdk(preset)) return preset == Preset::Jdk25 ? jdk25_settings() : jdk27_settings();
+  PolicySettings settings;
   if (mode != Mode::Generational) {
     settings.evac_waste = kSingleGenerationWaste;
     settings.evac_budget = EvacBudget::Overflow;

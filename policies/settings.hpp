@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "heap/base/enums.hpp"
 #include "heap/base/parameters.hpp"
@@ -11,8 +12,9 @@
 
 namespace evaclab {
 
-enum class Preset { Genshen, Jdk25, Tuned };
-constexpr auto names_of(Preset /*tag*/) { return enum_names("genshen", "jdk25", "tuned"); }
+enum class Preset { Genshen, Jdk25, Jdk27, Tuned };
+constexpr auto names_of(Preset /*tag*/) { return enum_names("genshen", "jdk25", "jdk27", "tuned"); }
+constexpr bool is_jdk(Preset preset) { return preset == Preset::Jdk25 || preset == Preset::Jdk27; }
 
 enum class Heuristic { Adaptive, Static, Compact, Aggressive, Passive };
 constexpr auto names_of(Heuristic /*tag*/) {
@@ -50,6 +52,10 @@ inline constexpr const char* kNoPacing = "none";
 inline constexpr const char* kSleepPacing = "sleep";
 inline constexpr const char* kAssistPacing = "assist";
 inline constexpr const char* kEscalation = "escalation";
+/// Of every kind in which that JDK has rules of its own.
+inline constexpr const char* kJdk25 = "jdk25";
+inline constexpr const char* kJdk27 = "jdk27";
+constexpr bool is_jdk(std::string_view name) { return name == kJdk25 || name == kJdk27; }
 }  // namespace built_in
 
 struct Percent {
@@ -72,7 +78,9 @@ struct PolicySettings {
   Duration guaranteed_interval_in_force() const;
   bool never_tenures() const { return min_tenuring_age == kNeverTenure; }
   bool has_fixed_age() const { return min_tenuring_age == max_tenuring_age; }
-  bool sizes_adaptively() const { return generation_sizing == built_in::kAdaptiveSizing; }
+  bool sizes_adaptively() const {
+    return generation_sizing == built_in::kAdaptiveSizing || built_in::is_jdk(generation_sizing);
+  }
   std::string budgeting_in_force() const;
   bool budgets_by_demand() const { return budgeting_in_force() == name_of(ReserveSizing::Demand); }
   /// The name of the policy that runs. Another heuristic than the adaptive one brings its own
@@ -114,6 +122,9 @@ struct PolicySettings {
   unsigned max_evac_lab_ratio = 16;
   std::string lab_sizing = built_in::kDoublingLabs;
   bool loans = true;
+  /// The heap reads these two from its own settings.
+  FreeSetKind free_set = FreeSetKind::Streams;
+  bool whole_region_labs = false;
 
   RegionPromotion region_promotion = RegionPromotion::Evacuate;
   std::string tenuring = built_in::kMortalityTenuring;
@@ -125,6 +136,9 @@ struct PolicySettings {
   /// Values for parameters of the policies in force. One that is left out has its default.
   Parameters parameters;
 };
+
+/// Gives the heap the mechanisms that `policy` asks for.
+HeapSettings suited_to(const PolicySettings& policy, HeapSettings heap);
 
 PolicySettings preset_settings(Preset preset, Mode mode);
 

@@ -29,7 +29,7 @@ inline HeapSnapshot heap_of(GenerationSnapshot young, GenerationSnapshot old) {
 /// As a heap has them: an answer that breaks the contract throws `PolicyFault`.
 inline Policies policies_with(const PolicySettings& settings, Mode mode = Mode::Generational,
                               const PolicyRegistry& registry = built_in_policies()) {
-  const HeapSettings heap{.region_size = kRegion, .mode = mode};
+  const HeapSettings heap = suited_to(settings, {.region_size = kRegion, .mode = mode});
   return guard(make_policies(settings, heap, registry), heap);
 }
 

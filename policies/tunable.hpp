@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "policies/registry.hpp"
@@ -50,6 +52,7 @@ struct Tunable {
     parameters.emplace_back(Parameter{std::string(name), to_value(usual), std::string(help),
                                       to_value(least), to_value(most)},
                             idle);
+    if (drawn) parameters.back().draws = {to_value(drawn->first), to_value(drawn->second)};
   }
 
   std::string_view name;
@@ -58,6 +61,8 @@ struct Tunable {
   T most;
   std::string_view help;
   std::string (*idle)(const PolicySettings&, Mode) = nullptr;
+  /// What soaks and campaigns try, if not the whole range.
+  std::optional<std::pair<T, T>> drawn;
 };
 
 /// Those that a policy shares with others, and then its own.

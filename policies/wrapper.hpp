@@ -39,6 +39,12 @@ class Wrapper<TriggerPolicy> : public LearningWrapper<TriggerPolicy> {
   std::optional<Trigger> decide(const TriggerSnapshot& snapshot) const override {
     return wrapped().decide(snapshot);
   }
+  std::optional<Duration> poll_interval(const TriggerSnapshot& snapshot) const override {
+    return wrapped().poll_interval(snapshot);
+  }
+  std::optional<Bytes> runway(const TriggerSnapshot& snapshot) override {
+    return wrapped().runway(snapshot);
+  }
 };
 
 template <>
@@ -95,6 +101,7 @@ class Wrapper<RecoveryPolicy> : public LearningWrapper<RecoveryPolicy> {
   }
   bool upgrade_to_full() const override { return wrapped().upgrade_to_full(); }
   bool out_of_memory() const override { return wrapped().out_of_memory(); }
+  bool moves_humongous() const override { return wrapped().moves_humongous(); }
 };
 
 template <>
@@ -109,6 +116,7 @@ class Wrapper<PacingPolicy> : public WrapperBase<PacingPolicy> {
  public:
   using WrapperBase::WrapperBase;
   Pacing method() const override { return wrapped().method(); }
+  Duration longest_sleep() const override { return wrapped().longest_sleep(); }
   std::optional<Bytes> allowance(const PacingSnapshot& snapshot) const override {
     return wrapped().allowance(snapshot);
   }

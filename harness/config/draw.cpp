@@ -46,7 +46,8 @@ void Draw::choose_policy_parameters(const PolicyRegistry& registry) {
   choose_policies(choices, registry, settings);
   for (const PolicyParameter& parameter : registry.parameters_in_force(settings.policy)) {
     if (!random_.chance(kParameterChance)) continue;
-    const std::vector<Value> values = values_to_draw(parameter);
+    const std::vector<Value> values =
+        parameter.draws.empty() ? values_to_draw(parameter) : parameter.draws;
     choices.policy_parameters.set(parameter.name,
                                   {spell(values.at(random_.below(values.size()))), Source::Implied,
                                    "--policy-param " + parameter.name});

@@ -62,11 +62,18 @@ void check_region_size(const Value& value) {
 /// a quarter of the cores.
 unsigned concurrent_workers(const Config& config) {
   const unsigned cores = config.cores();
+  if (is_jdk(config->policy.preset)) {
+    const bool limited = config.given(&Settings::parallel_gc_threads);
+    return std::clamp(cores / 4, 1U, limited ? config->parallel_gc_threads : kMostGcThreads);
+  }
   return std::min(std::max(cores - std::min(cores, config->threads), (cores + 3) / 4),
                   kMostGcThreads);
 }
 
 unsigned parallel_workers(const Config& config) {
+  if (is_jdk(config->policy.preset)) {
+    return std::clamp(config.cores() / 2, config->gc_threads, kMostGcThreads);
+  }
   // All passive work is in pauses, so --gc-threads could mean nothing else.
   const bool follows =
       config->policy.heuristic == Heuristic::Passive && config.given(&Settings::gc_threads);
@@ -218,12 +225,15 @@ Options heap_options() {
                                   .draw_chance = 0.25}),
           bound(&Settings::gc_threads,
                 workers_option("gc-threads", "Collector workers beside running mutators."),
-                {"the cores that mutators leave free, and at least a quarter of all",
+                {"the cores that mutators leave free, and at least a quarter of all; a quarter "
+                 "under the JDK's presets",
                  concurrent_workers}),
-          bound(&Settings::parallel_gc_threads,
-                workers_option("parallel-gc-threads",
-                               "Collector workers in degenerated, full and other long pauses."),
-                {"the cores; if passive, a given --gc-threads", parallel_workers}),
+          bound(
+              &Settings::parallel_gc_threads,
+              workers_option("parallel-gc-threads",
+                             "Collector workers in degenerated, full and other long pauses."),
+              {"the cores; if passive, a given --gc-threads; half of them under the JDK's presets",
+               parallel_workers}),
       });
 }
 

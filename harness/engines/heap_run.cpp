@@ -88,6 +88,7 @@ class HeapRun {
     if (!config_->simulate) result_.metrics.set(metric::kPeakRss, peak_resident_memory());
     result_.settling = settling_.end();
     result_.causes = explain_failures(config_, measurements_);
+    result_.pathologies = find_pathologies(config_, measurements_);
     if (timeline_) result_.timeline = timeline_->timeline();
     describe(conclusion);
     judge_limits(result_, config_->limits);

@@ -115,6 +115,8 @@ struct RunDetail {
   std::optional<std::string> checksum;
   std::optional<std::string> event_hash;
   std::vector<Cause> causes;
+  /// Those of a JVM are in `log`.
+  std::vector<Pathology> pathologies;
   std::optional<Stages> stages;
   std::optional<Duration> window_start;
   Metrics before_window;

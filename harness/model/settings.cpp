@@ -26,7 +26,7 @@ HeapSettings RunSettings::heap_settings() const {
                         .seed = seed,
                         .layout = object_layout()};
   for (const auto& [fault, probability] : faults) settings.faults[fault] = probability;
-  return settings;
+  return suited_to(policy, settings);
 }
 
 }  // namespace evaclab

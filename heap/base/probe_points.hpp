@@ -46,13 +46,16 @@ enum class RarePath {
   DegeneratedUpdateRefs,
   UpgradeToFull,
   HumongousMoved,
+  CopyOverflow,
+  GrownRegionChosen,
 };
 constexpr auto names_of(RarePath /*tag*/) {
   return enum_names("mutator-won-copy", "mutator-lost-copy", "worker-lost-copy", "self-forwarding",
                     "loan", "promotion-in-place", "preempted-old-mark", "abandoned-old-mark",
                     "repeated-final-mark", "assist", "degenerated-outside-cycle",
                     "degenerated-roots", "degenerated-mark", "degenerated-evacuation",
-                    "degenerated-update-refs", "upgrade-to-full", "humongous-moved");
+                    "degenerated-update-refs", "upgrade-to-full", "humongous-moved",
+                    "copy-overflow", "grown-region-chosen");
 }
 using RarePathCounts = EnumMap<RarePath, std::uint64_t>;
 

@@ -17,11 +17,13 @@ enum class Protection {
   SatbPurge,
   PromotedBits,
   LoanRepayment,
+  ClosedTails,
+  NewcomerMarks,
 };
 constexpr auto names_of(Protection /*tag*/) {
   return enum_names("satb-log", "remembered-insert", "load-barrier", "root-healing",
                     "forwarding-cas", "update-watermark", "satb-purge", "promoted-bits",
-                    "loan-repayment");
+                    "loan-repayment", "closed-tails", "newcomer-marks");
 }
 
 #ifdef EVACLAB_SABOTAGE

@@ -119,6 +119,8 @@ struct CycleRecord {
   Census marked_by_age;
   /// Young and old together; known only after a complete old, global or full mark.
   std::optional<Bytes> live;
+  /// Old's part of that, with all that entered old during the marking.
+  Bytes old_live;
   /// Regions without a live object, freed with no copying.
   Bytes immediate_garbage;
 

@@ -75,6 +75,14 @@ struct TriggerGuard final : LearningGuard<TriggerPolicy> {
     insist(broken_rule(snapshot, trigger));
     return trigger;
   }
+  std::optional<Duration> poll_interval(const TriggerSnapshot& snapshot) const override {
+    const auto interval = ask("poll_interval", &TriggerPolicy::poll_interval, snapshot);
+    insist(broken_rule(interval));
+    return interval;
+  }
+  std::optional<Bytes> runway(const TriggerSnapshot& snapshot) override {
+    return ask("runway", &TriggerPolicy::runway, snapshot);
+  }
 };
 
 struct CollectionSetGuard final : LearningGuard<CollectionSetPolicy> {
@@ -145,13 +153,16 @@ struct RecoveryGuard final : LearningGuard<RecoveryPolicy> {
   bool out_of_memory() const override {
     return ask("out_of_memory", &RecoveryPolicy::out_of_memory);
   }
+  bool moves_humongous() const override {
+    return ask("moves_humongous", &RecoveryPolicy::moves_humongous);
+  }
 };
 
 struct LabGuard final : Guard<LabPolicy> {
   using Guard::Guard;
   Words next_size(const LabRequest& request) const override {
     const Words size = ask("next_size", &LabPolicy::next_size, request);
-    insist(broken_rule(heap().region_size, size));
+    insist(broken_rule(heap(), size));
     return size;
   }
 };
@@ -161,10 +172,12 @@ class PacingGuard final : public Guard<PacingPolicy> {
   PacingGuard(std::unique_ptr<PacingPolicy> policy, const GuardPost& post)
       : Guard(std::move(policy), post),
         method_(ask("method", &PacingPolicy::method)),
+        longest_sleep_(ask("longest_sleep", &PacingPolicy::longest_sleep)),
         divisor_(ask("debtor_tlab_divisor", &PacingPolicy::debtor_tlab_divisor)) {
     insist(broken_rule(method_, divisor_));
   }
   Pacing method() const override { return method_; }
+  Duration longest_sleep() const override { return longest_sleep_; }
   std::optional<std::uint64_t> debtor_tlab_divisor() const override { return divisor_; }
   std::optional<Bytes> allowance(const PacingSnapshot& snapshot) const override {
     return ask("allowance", &PacingPolicy::allowance, snapshot);
@@ -172,6 +185,7 @@ class PacingGuard final : public Guard<PacingPolicy> {
 
  private:
   Pacing method_;
+  Duration longest_sleep_;
   std::optional<std::uint64_t> divisor_;
 };
 

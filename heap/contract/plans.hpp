@@ -35,7 +35,7 @@ struct EvacuationSnapshot {
   Age tenuring_threshold = kNeverTenure;
   /// The latest census.
   Census census;
-
+  bool old_is_being_marked = false;
   bool degenerated = false;
   /// GC workers and mutators.
   std::size_t copiers = 1;
@@ -70,8 +70,18 @@ struct EvacuationPlan {
   /// Empty old regions that young may use until the cycle ends: for copies, and for mutators.
   RegionCount loan;
   RegionCount allocation_supplement;
-  /// Lets young and old copies exceed their budgets while their generation has room.
+  /// Lets young and old copies exceed their budgets while their generation has room. Under
+  /// `--free-set partitions` the budgets only size the partitions, even without a collection set,
+  /// and this lets any copy take an empty region from mutators.
   bool overflow = false;
+  /// With partitions, a shorter tail is given up when a copy does not fit it.
+  Bytes shortest_kept_tail;
+  /// Whether objects of tenuring age are promoted as they are copied.
+  bool promotes_objects = true;
+  /// Whether the cycle adds to the age of what survives it.
+  bool ages_survivors = true;
+  /// Whether the old regions that a global cycle leaves are then offered as mixed candidates.
+  bool leaves_candidates = false;
   /// Live bytes that are due for promotion but were left for a later cycle.
   Bytes promotion_potential;
   bool limited_by_budget = false;
@@ -98,6 +108,8 @@ struct TenuringSnapshot {
 struct SizingSnapshot {
   HeapSnapshot heap;
   OldBacklog old;
+  /// What young could give up without the trigger firing, if the trigger can tell.
+  std::optional<Bytes> runway;
 };
 
 struct SizingPlan {
@@ -107,7 +119,8 @@ struct SizingPlan {
   /// Young space that mutators must leave for the next evacuation. Rounded up to regions.
   /// At most the heap.
   Bytes evacuation_reserve;
-  /// With this many regions in use, old takes no more promotions. Failures are explained by it.
+  /// With this many regions in use, old takes no more promotions. Failures are explained by it,
+  /// and copies that overflow a partition cannot take old beyond it.
   RegionCount old_limit = kMostRegions;
 };
 
@@ -118,6 +131,9 @@ struct CompactionSnapshot {
   RegionCount old_survivors;
   /// What the waiting allocations need in young.
   RegionCount wanted;
+  /// All the survivors, and those that are old or have reached the tenuring threshold.
+  Bytes live;
+  Bytes tenured;
 };
 
 struct PacingSnapshot {
@@ -133,6 +149,15 @@ struct PacingSnapshot {
   Bytes work_done;
   /// Bytes of objects that update-refs will visit; zero until a collection set is chosen.
   Bytes update_work;
+  /// With its garbage.
+  Bytes collection_set_used;
+  /// The mean of what was marked, old included, from each of the last five markings of young or of
+  /// the whole heap until the next; zero at the first.
+  Bytes usual_marking;
+  /// The part of what mutators have allocated in this phase that the trigger has been shown.
+  Bytes polled;
+  /// In old marking's first turn: what the cycle before it left of its last allowance.
+  std::optional<Bytes> inherited;
 };
 
 struct FailureSnapshot {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -49,10 +50,16 @@ class TriggerPolicy : public LearningPolicy {
 
   /// Called before each `decide`, and as each cycle ends.
   virtual void sample(const TriggerSnapshot& /*snapshot*/) {}
-  /// Asked while no cycle runs or only old marking does: at least every 10 ms, and whenever
-  /// mutators have used an eighth of what was left. The answer is Young, Global, or
-  /// while old is idle Old, and it names its rule.
+  /// Asked while no cycle runs or only old marking does. The answer is Young, Global, or while old
+  /// is idle Old, and it names its rule.
   virtual std::optional<Trigger> decide(const TriggerSnapshot& snapshot) const = 0;
+  /// Asked after each `sample`: the positive time until the next `decide`. Without one, that comes
+  /// at least every 10 ms, and whenever mutators have used an eighth of what was left.
+  virtual std::optional<Duration> poll_interval(const TriggerSnapshot& /*snapshot*/) const {
+    return std::nullopt;
+  }
+  /// For the sizing policy, as each cycle ends: what young could give up before a rule would fire.
+  virtual std::optional<Bytes> runway(const TriggerSnapshot& /*snapshot*/) { return std::nullopt; }
 };
 
 class CollectionSetPolicy : public LearningPolicy {
@@ -105,6 +112,8 @@ class RecoveryPolicy : public LearningPolicy {
   /// Asked after observing a full cycle: whether they have become futile, so that the waiting
   /// allocations fail even though they would fit.
   virtual bool out_of_memory() const = 0;
+  /// Whether a full cycle may move humongous objects to make a gap for another.
+  virtual bool moves_humongous() const { return true; }
 };
 
 /// Called from any thread.
@@ -112,7 +121,7 @@ class LabPolicy : public Policy {
  public:
   static constexpr PolicyKind kKind = PolicyKind::Labs;
 
-  /// From `kSmallestLab` to `largest_lab`. A larger object is placed outside a LAB.
+  /// From the heap's `smallest_lab` to its `largest_lab`. A larger object is placed outside a LAB.
   virtual Words next_size(const LabRequest& request) const = 0;
 };
 
@@ -124,9 +133,10 @@ class PacingPolicy : public Policy {
  public:
   static constexpr PolicyKind kKind = PolicyKind::Pacing;
 
-  /// A mutator beyond its allowance sleeps in steps of 1 ms for up to 10 ms, or for up to 1 ms
-  /// runs GC steps and naps while there are none. Then it allocates anyway. Asked once.
+  /// A mutator beyond its allowance sleeps in steps of 1 ms for up to `longest_sleep`, or for up to
+  /// 1 ms runs GC steps and naps while there are none. Then it allocates anyway. Both asked once.
   virtual Pacing method() const = 0;
+  virtual Duration longest_sleep() const { return std::chrono::milliseconds(10); }
   /// What all mutators together may have allocated since the phase began; absent for no limit.
   virtual std::optional<Bytes> allowance(const PacingSnapshot& snapshot) const = 0;
   /// The TLAB of a mutator that is still beyond its allowance is at most what is free, over this

@@ -176,10 +176,17 @@ std::string broken_rule(const FailureSnapshot& snapshot, Recovery recovery) {
   return copy ? "" : "answer-in-range: a cycle can continue only after a failed copy";
 }
 
-std::string broken_rule(RegionSize region, Words lab) {
-  if (lab >= kSmallestLab && lab <= largest_lab(region)) return {};
+std::string broken_rule(const HeapSettings& heap, Words lab) {
+  if (lab >= heap.smallest_lab && lab <= heap.largest_lab) return {};
   return fmt::format("answer-in-range: a LAB of {} words is not from {} to {}", lab.count(),
-                     kSmallestLab.count(), largest_lab(region).count());
+                     heap.smallest_lab.count(), heap.largest_lab.count());
+}
+
+std::string broken_rule(std::optional<Duration> poll_interval) {
+  const bool sound =
+      !poll_interval || (*poll_interval > Duration() && *poll_interval <= std::chrono::days(1));
+  return sound ? ""
+               : "answer-in-range: the time until the next poll is not positive, or over a day";
 }
 
 std::string broken_rule(Pacing method, std::optional<std::uint64_t> debtor_tlab_divisor) {

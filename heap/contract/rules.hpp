@@ -21,7 +21,8 @@ std::string broken_rule(Age threshold);
 std::string broken_rule(const SizingSnapshot& snapshot, const SizingPlan& plan, Mode mode);
 std::string broken_rule(const CompactionSnapshot& snapshot, RegionCount tenured);
 std::string broken_rule(const FailureSnapshot& snapshot, Recovery recovery);
-std::string broken_rule(RegionSize region, Words lab);
+std::string broken_rule(const HeapSettings& heap, Words lab);
+std::string broken_rule(std::optional<Duration> poll_interval);
 std::string broken_rule(Pacing method, std::optional<std::uint64_t> debtor_tlab_divisor);
 
 /// "the trigger policy 'NAME' " and then `what`.

@@ -18,6 +18,10 @@ constexpr auto names_of(Mode /*tag*/) { return enum_names("generational", "singl
 enum class CensusPoint { Mark, Evacuation };
 constexpr auto names_of(CensusPoint /*tag*/) { return enum_names("mark", "evacuation"); }
 
+/// Streams reuse only empty regions. Partitions are the JDK's, and reuse the tails of others too.
+enum class FreeSetKind { Streams, Partitions };
+constexpr auto names_of(FreeSetKind /*tag*/) { return enum_names("streams", "partitions"); }
+
 /// What 32-bit references reach. Null takes the first region of that range.
 inline constexpr Bytes kLargestHeap = 32_GiB;
 inline constexpr Bytes kSmallestRegion = 4_KiB;
@@ -33,7 +37,7 @@ constexpr RegionSize default_region_size(Bytes heap) {
       Bytes(std::bit_floor(std::clamp(heap / 2048, smallest, kLargestRegion).count())));
 }
 
-constexpr Words largest_lab(RegionSize region) {
+constexpr Words usual_largest_lab(RegionSize region) {
   return to_words(std::min(region.bytes(), std::max(region.bytes() / 32, 256_KiB)));
 }
 
@@ -47,6 +51,10 @@ struct HeapSettings {
   unsigned gc_threads = 1;
   unsigned parallel_gc_threads = 1;
   CensusPoint census = CensusPoint::Mark;
+  FreeSetKind free_set = FreeSetKind::Streams;
+  /// The bounds of a thread's buffer for copies. The upper one holds for TLABs too.
+  Words smallest_lab = kSmallestLab;
+  Words largest_lab = usual_largest_lab(region_size);
   bool verify = false;
   FaultRates faults;
   std::uint64_t seed = 0;

@@ -31,7 +31,8 @@ struct GenerationSnapshot {
   RegionCount free_regions;
   /// Bytes handed out, garbage and unused buffer space included.
   Bytes used;
-  /// `free_regions`, and for old also the rest of the region that copies are filling.
+  /// `free_regions`, and the tails that can be reused: all of them under `--free-set partitions`,
+  /// and otherwise only that of the region which copies into old are filling.
   Bytes available;
 };
 
@@ -45,11 +46,13 @@ struct HeapSnapshot {
   Bytes mutator_available;
   /// Bytes handed to mutators since the heap was made.
   Bytes allocated;
-  /// The longest run of adjacent empty regions. Filled in only at the end of a cycle.
+  /// The longest run of adjacent empty regions, and the distance from old's lowest region to its
+  /// highest. Both are filled in only at the end of a cycle.
   RegionCount largest_free_run;
+  RegionCount old_span;
 };
 
-/// A marked region that has received nothing since its marking began, or a humongous object.
+/// A marked region or humongous object.
 struct RegionSnapshot {
   Bytes garbage() const { return used.minus_or_zero(live); }
   bool operator==(const RegionSnapshot&) const = default;
@@ -61,6 +64,11 @@ struct RegionSnapshot {
   Bytes live;
   Age age;
   bool humongous = false;
+  /// A humongous array without references.
+  bool plain_data = false;
+  /// It has received objects since its marking began, and they all count as live. Only
+  /// `--free-set partitions` offers such regions.
+  bool grew = false;
 };
 
 struct Cohort {

@@ -11,7 +11,6 @@ constexpr Words kFirstTlab{256};
 /// Together the TLABs hold at most about this part of the memory that is left.
 constexpr std::uint64_t kTlabShareDivisor = 8;
 constexpr Duration kSleepStep = milliseconds(1);
-constexpr Duration kLongestSleep = milliseconds(10);
 constexpr Duration kLongestAssist = milliseconds(1);
 constexpr Duration kNapBetweenAssists = std::chrono::microseconds(50);
 constexpr Duration kPatientNap = std::chrono::microseconds(200);
@@ -59,8 +58,8 @@ bool Allocator::make_room(Words size) {
   while (thread_.tlab_room() < size) {
     thread_.retire_tlab();
     const RegionSize region = collector_.space.regions.region_size();
-    const Words wanted = std::min(
-        {thread_.wanted_tlab(), share_of_what_is_left(kTlabShareDivisor), largest_lab(region)});
+    const Words wanted = std::min({thread_.wanted_tlab(), share_of_what_is_left(kTlabShareDivisor),
+                                   collector_.settings.largest_lab});
     Errand errand{.thread = &thread_, .size = size};
     if (!allocate(errand, std::max({wanted, std::min(kFirstTlab, region.words() / 8), size}))) {
       return false;
@@ -110,7 +109,9 @@ bool Allocator::pace(Bytes request) {
 
   const bool assists = pacer.method() == Pacing::Assist;
   const Instant start = platform::now();
-  const Instant deadline = start + (assists ? kLongestAssist : kLongestSleep);
+  const Instant deadline =
+      start + (assists ? kLongestAssist : collector_.policies.pacing->longest_sleep());
+  if (deadline <= start) return false;
   const auto in_debt = [&] { return platform::now() < deadline && pacer.would_exceed(request); };
   do {
     if (!assists) {

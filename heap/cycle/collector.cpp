@@ -21,7 +21,7 @@ Collector::Collector(const HeapSettings& heap_settings, Policies heap_policies,
       world(space.regions.map(), space.remembered.current().bits()),
       marker(space),
       old_marker(space),
-      evacuator(space, *policies.labs, probes),
+      evacuator(space, *policies.labs, settings.smallest_lab, probes),
       crew(settings, probes),
       pacer(*policies.pacing, space, crew) {
   if (settings.verify) verifier_.emplace(space, world);
@@ -110,7 +110,8 @@ void Collector::conclude(CycleRecord& record) {
   {
     const platform::Lock lock = space.lock();
     record.after = space.snapshot();
-    record.after.largest_free_run = space.free.largest_free_run();
+    record.after.largest_free_run = space.free->largest_free_run();
+    record.after.old_span = space.regions.span(Generation::Old);
   }
   policies.trigger->observe(record);
   policies.collection_set->observe(record);
@@ -125,7 +126,8 @@ void Collector::conclude(CycleRecord& record) {
 }
 
 void Collector::resize() {
-  const SizingPlan plan = policies.sizing->plan({.heap = snapshot(), .old = old_backlog()});
+  const TriggerSnapshot now = trigger_snapshot();
+  const SizingPlan plan = policies.sizing->plan({now.heap, now.old, policies.trigger->runway(now)});
   {
     const platform::Lock lock = space.lock();
     space.resize(plan);

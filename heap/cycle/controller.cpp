@@ -76,10 +76,19 @@ std::optional<Trigger> Controller::poll_trigger() {
   TriggerSnapshot snapshot = collector_.trigger_snapshot();
   next_poll_ = snapshot.now + kPollInterval;
   if (collector_.settings.mode == Mode::None) return std::nullopt;
-  requests_.wake_at(snapshot.heap.allocated + snapshot.heap.mutator_available / kPollFraction);
+  collector_.pacer.note_poll(snapshot.heap.allocated);
   if (old_turn_start_) snapshot.old_marking_turn = snapshot.now - *old_turn_start_;
   collector_.policies.trigger->sample(snapshot);
+  next_poll_ = snapshot.now + arrange_poll(snapshot).value_or(kPollInterval);
   return collector_.policies.trigger->decide(snapshot);
+}
+
+std::optional<Duration> Controller::arrange_poll(const TriggerSnapshot& snapshot) {
+  const std::optional<Duration> interval = collector_.policies.trigger->poll_interval(snapshot);
+  const HeapSnapshot& heap = snapshot.heap;
+  requests_.wake_at(interval ? Requests::kNever
+                             : heap.allocated + heap.mutator_available / kPollFraction);
+  return interval;
 }
 
 void Controller::run_cycle(Trigger trigger) {
@@ -168,10 +177,10 @@ void Controller::finish(std::span<const CycleRecord> records) {
   // Only now, so that a run cannot end before it has heard of the cycle that served it.
   requests_.deliver_answers();
 
+  const std::optional<Duration> interval = arrange_poll(collector_.trigger_snapshot());
   // Back-to-back cycles must not starve the mutators of a small heap.
-  const HeapSnapshot heap = collector_.snapshot();
-  requests_.wake_at(heap.allocated + heap.mutator_available / kPollFraction);
-  requests_.wait_until(platform::now() + std::min(time_paused(records.back()), kLongestRest));
+  const Duration rest = std::min(time_paused(records.back()), kLongestRest);
+  requests_.wait_until(platform::now() + (interval && !old_cycle_ ? *interval : rest));
 }
 
 }  // namespace evaclab

@@ -21,6 +21,8 @@ class Controller {
   void run();
   void take_turn();
   std::optional<Trigger> poll_trigger();
+  /// Returns the time until the next poll, or else has allocation bring it on.
+  std::optional<Duration> arrange_poll(const TriggerSnapshot& snapshot);
   void run_cycle(Trigger trigger);
   void mark_old();
   void measure_live();

@@ -122,6 +122,7 @@ void EvacuatingCycle::final_mark() {
   has_marked_ = true;
   if (scope_ == MarkScope::Global) {
     record.live = result.marked[Generation::Young] + result.marked[Generation::Old];
+    record.old_live = live_in_old(space);
     needs_scrub_ = collector.is_generational();
   }
   verify("after marking", Forwarding::None);
@@ -135,6 +136,7 @@ void EvacuatingCycle::final_mark() {
 
   for (Region& region : space.regions.all()) {
     region.watermark = region.top;
+    if (space.regions.in_collection_set(region)) collection_set_used_ += region.used();
     if (region.generation == Generation::Young || moves_old_objects()) update_work_ += region.live;
   }
   if (plan_.collection_set.empty()) age_regions();
@@ -149,7 +151,9 @@ void EvacuatingCycle::start_evacuation() {
   collector.update_barriers(!plan_.collection_set.empty());
   if (plan_.collection_set.empty()) return;
 
-  collector.evacuator.begin(collector.carryover.tenuring_threshold);
+  collector.evacuator.begin(
+      plan_.promotes_objects ? collector.carryover.tenuring_threshold : kNeverTenure,
+      plan_.ages_survivors);
   pace(Phase::Evacuate,
        record.collected_live[Generation::Young] + record.collected_live[Generation::Old]);
   if (sabotaged(Protection::RootHealing)) return;
@@ -165,6 +169,10 @@ void EvacuatingCycle::init_update_refs() {
     const platform::Lock lock = space.lock();
     collector.settle_labs();
     record.budgets = space.ledger.close();
+    space.free->end_copying(RegionCount(plan_.collection_set.size()));
+    if (record.budgets[Account::Young].borrowed > record.loan) {
+      collector.probes.reached(RarePath::CopyOverflow);
+    }
     verify("after evacuation", Forwarding::Evacuated);
     check(record.evacuated() + record.budgets[Account::Young].failed_bytes +
                   record.budgets[Account::Old].failed_bytes ==
@@ -215,9 +223,10 @@ void EvacuatingCycle::take_census(Census census) {
 }
 
 void EvacuatingCycle::age_regions() {
+  const Age ageing(plan_.ages_survivors ? 1 : 0);
   for (Region& region : space.regions.all()) {
     if (!region.is(Generation::Young)) continue;
-    region.age = region.grew_since_marking() ? Age(0) : std::min(region.age + Age(1), kOldestAge);
+    region.age = region.grew_since_marking() ? Age(0) : std::min(region.age + ageing, kOldestAge);
   }
 }
 
@@ -229,7 +238,10 @@ void EvacuatingCycle::explain_failed_copy() {
   const Balance& balance = record.budgets[account];
   const Bytes needed = balance.copied + balance.failed_bytes + balance.wasted - balance.stranded;
   const Bytes refused = young ? record.budgets[Account::Promotion].failed_bytes : Bytes(0);
-  if (needed <= plan_.budgets[account] && !balance.stranded.is_zero()) {
+  // A partition also runs out when only tails are left, which the ledger does not count as waste.
+  const Bytes lacking =
+      collector.settings.free_set == FreeSetKind::Partitions ? balance.failed_bytes : Bytes(1);
+  if (needed <= plan_.budgets[account] && balance.stranded >= lacking) {
     record.failure->cause = FailureCause::ReserveStranded;
   } else if (needed.minus_or_zero(refused) <= plan_.budgets[account] &&
              collector.is_old_full(space.snapshot())) {
@@ -242,7 +254,8 @@ void EvacuatingCycle::pace(Phase phase, Bytes work_expected) {
                          .kind = record.kind,
                          .heap = collector.snapshot(),
                          .work_expected = work_expected,
-                         .update_work = update_work_});
+                         .update_work = update_work_,
+                         .collection_set_used = collection_set_used_});
 }
 
 void EvacuatingCycle::verify(std::string_view boundary, Forwarding forwarding) {

@@ -44,6 +44,7 @@ class EvacuatingCycle final : public Cycle {
   EvacuationPlan plan_;
   Words allocated_during_marking_;
   Bytes update_work_;
+  Bytes collection_set_used_;
 };
 
 }  // namespace evaclab

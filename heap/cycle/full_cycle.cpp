@@ -66,6 +66,7 @@ void FullCycle::final_mark() {
   const platform::Lock lock = space.lock();
   record_marking(collector.marker.finish());
   record.live = record.marked[Generation::Young] + record.marked[Generation::Old];
+  record.old_live = record.marked[Generation::Old];
   record.immediate_garbage = free_dead_regions(space, MarkScope::Global);
   collector.carryover.promotion_potential = Bytes(0);
   compaction_.emplace(space, collector.settings.parallel_gc_threads);
@@ -73,13 +74,17 @@ void FullCycle::final_mark() {
 
 void FullCycle::lay_out() {
   if (collector.is_generational()) {
+    const Cohort of_age = record.marked_by_age.from(collector.carryover.tenuring_threshold);
     record.promoted_in_place = compaction_->tenure(collector.policies.sizing->tenured_by_compaction(
         {.heap = collector.snapshot(),
          .survivors = compaction_->survivors(),
          .old_survivors = compaction_->old_survivors(),
-         .wanted = wanted_}));
+         .wanted = wanted_,
+         .live = record.live.value(),
+         .tenured = record.old_live + to_bytes(of_age.words)}));
   }
-  if (wants_gap_ && compaction_->make_gap(wanted_)) {
+  if (wants_gap_ && collector.policies.recovery->moves_humongous() &&
+      compaction_->make_gap(wanted_)) {
     collector.probes.reached(RarePath::HumongousMoved);
   }
   collector.world.update_roots([&](Ref root) { return compaction_->forward(root); });

@@ -1,5 +1,7 @@
 #include "heap/cycle/old_cycle.hpp"
 
+#include <utility>
+
 #include "heap/cycle/collection_set.hpp"
 #include "heap/phases/recycling.hpp"
 #include "heap/phases/remembered_work.hpp"
@@ -8,13 +10,15 @@ namespace evaclab {
 
 OldCycle::OldCycle(Collector& owner, const CycleRecord& starter)
     : Cycle(owner, CycleKind::Old, starter.trigger, Phase::Mark),
-      young_live_(starter.marked[Generation::Young]) {}
+      young_live_(starter.marked[Generation::Young]),
+      inherited_allowance_(owner.pacer.left_by_latest_cycle()) {}
 
 void OldCycle::resume() {
   collector.pacer.begin({.phase = Phase::Mark,
                          .kind = CycleKind::Old,
                          .heap = collector.snapshot(),
-                         .work_expected = collector.carryover.marking_work[CycleKind::Old]});
+                         .work_expected = collector.carryover.marking_work[CycleKind::Old],
+                         .inherited = std::exchange(inherited_allowance_, {})});
 }
 
 Work& OldCycle::prepare(Phase phase) {
@@ -41,10 +45,8 @@ void OldCycle::final_mark() {
   collector.verify(expectation);
 
   record.immediate_garbage = free_dead_regions(space, MarkScope::Old);
-  std::vector<RegionSnapshot> regions = choosable_regions(space, MarkScope::Old);
-  std::erase_if(regions, [](const RegionSnapshot& region) { return region.humongous; });
-  collector.carryover.mixed_candidates =
-      collector.policies.collection_set->mixed_candidates(regions, space.regions.region_size());
+  record.old_live = live_in_old(space);
+  choose_mixed_candidates(collector);
 }
 
 }  // namespace evaclab

@@ -20,6 +20,7 @@ class OldCycle final : public Cycle {
 
   /// At the same snapshot as the old objects.
   Bytes young_live_;
+  std::optional<Bytes> inherited_allowance_;
 };
 
 }  // namespace evaclab

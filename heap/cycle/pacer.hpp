@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "heap/contract/policies.hpp"
 #include "heap/cycle/crew.hpp"
 #include "heap/space/space.hpp"
@@ -15,12 +17,13 @@ class Pacer {
 
   Pacing method() const { return policy_.method(); }
 
-  void begin(const PacingSnapshot& snapshot) {
-    const platform::Lock lock(mutex_);
-    snapshot_ = snapshot;
-    progress_at_start_ = crew_.progress();
-    if (!snapshot.phase) cycles_ended_.fetch_add(1);
-  }
+  // Only the controller calls these four.
+  void begin(const PacingSnapshot& snapshot);
+  Bytes work_done() const { return crew_.progress() - progress_at_start_; }
+  /// Relaxed: only an estimate to those who read it.
+  void note_poll(Bytes allocated) { polled_.store(allocated, std::memory_order_relaxed); }
+  /// Of the allowance of its last phase.
+  std::optional<Bytes> left_by_latest_cycle() const { return left_by_latest_cycle_; }
 
   /// See `Heap::set_patient`.
   void set_patient(bool patient) { patient_.store(patient); }
@@ -30,24 +33,24 @@ class Pacer {
   void note_cycle_awaited() { cycles_awaited_.fetch_add(1); }
   std::uint64_t cycles_awaited() const { return cycles_awaited_.load(); }
 
-  /// For the controller, which alone calls `begin`.
-  Bytes work_done() const { return crew_.progress() - progress_at_start_; }
-
-  bool would_exceed(Bytes request) const {
-    const platform::Lock lock(mutex_);
-    PacingSnapshot now = snapshot_;
-    now.work_done = work_done();
-    const std::optional<Bytes> allowance = policy_.allowance(now);
-    return allowance && space_.allocated() - now.heap.allocated + request > *allowance;
-  }
+  bool would_exceed(Bytes request) const;
 
  private:
+  std::optional<Bytes> allowance() const;
+  Bytes spent() const { return space_.allocated() - snapshot_.heap.allocated; }
+  /// Closes the stretch since the latest marking of young or of the whole heap began.
+  Bytes usual_marking();
+
   const PacingPolicy& policy_;
   const Space& space_;
   const Crew& crew_;
   mutable platform::Mutex mutex_;
   PacingSnapshot snapshot_;
   Bytes progress_at_start_;
+  std::optional<Bytes> left_by_latest_cycle_;
+  /// The last is still growing.
+  std::deque<Bytes> markings_;
+  platform::Atomic<Bytes> polled_{Bytes()};
   platform::Atomic<bool> patient_{false};
   platform::Atomic<std::uint64_t> cycles_ended_{0};
   platform::Atomic<std::uint64_t> cycles_awaited_{0};

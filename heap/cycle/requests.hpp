@@ -30,6 +30,8 @@ struct Errand {
 /// The controller's inbox.
 class Requests {
  public:
+  static constexpr Bytes kNever{~std::uint64_t{0}};
+
   /// Blocks until answered; a mutator must be parked.
   bool submit(Errand& errand);
   /// Wakes the controller once, when `allocated` has reached what it asked to be woken at.
@@ -51,8 +53,6 @@ class Requests {
   void wait_until(Instant deadline);
 
  private:
-  static constexpr Bytes kNever{~std::uint64_t{0}};
-
   mutable platform::Mutex mutex_;
   platform::Condition submitted_;
 

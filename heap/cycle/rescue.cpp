@@ -152,7 +152,10 @@ std::optional<std::string_view> Rescue::finish_degenerated(EvacuatingCycle& cycl
 
   if (assess_copies(cycle)) return "a copy failed in the degenerated pause";
   if (later && later->recovery == Recovery::Full) return "another copy failed before the pause";
-  if (collector_.policies.recovery->upgrade_to_full()) return "degenerated cycles make no progress";
+  if (collector_.policies.recovery->upgrade_to_full()) {
+    return cycle.record.failed_a_copy() ? "a copy found no room"
+                                        : "degenerated cycles make no progress";
+  }
   // A cycle that began concurrently could not free what died since, and may have had a loan to
   // repay. Whoever still waits after it gets a new cycle first.
   const bool saw_everything = cycle.record.failure->point == DegenerationPoint::OutsideCycle;

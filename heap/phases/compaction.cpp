@@ -186,7 +186,7 @@ void Compaction::finish() {
     if (!region.holds_objects()) continue;
     table_.wipe(region);
     space_.marks.clear(region);
-    space_.free.release(region);
+    space_.free->release(region);
   }
   for (Region& region : space_.regions.all()) {
     const Outcome& outcome = outcomes_[index_of(region.id)];
@@ -194,17 +194,14 @@ void Compaction::finish() {
     const Bytes size = to_bytes(outcome.size());
     Region& home =
         space_.regions[map_.region_of(moved_down(compress(region.bottom), outcome.shift))];
-    space_.free.occupy(home, outcome.generation, outcome.size());
+    space_.free->occupy(home, outcome.generation, outcome.size());
     if (&home != &region) {
       platform::charge(Cost::WordCopied, outcome.size().count());
       platform::unpoison(region.bottom, size);
       std::memmove(home.bottom, region.bottom, size.count());
     }
     home.live = size;
-    if (home.kind == RegionKind::Regular) {
-      space_.free.offer(outcome.generation == Generation::Old ? Stream::Old : Stream::Mutator,
-                        home);
-    }
+    if (home.kind == RegionKind::Regular) space_.free->note_compacted(home);
   }
   for (const Region& region : space_.regions.all()) {
     if (region.kind == RegionKind::Free) {

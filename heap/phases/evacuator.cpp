@@ -30,16 +30,19 @@ void count_failure(LabUse& use, Bytes size) {
 
 }  // namespace
 
-Evacuator::Evacuator(Space& space, const LabPolicy& labs, platform::Probes& probes)
+Evacuator::Evacuator(Space& space, const LabPolicy& labs, Words smallest_lab,
+                     platform::Probes& probes)
     : space_(space),
       map_(space.regions.map()),
       labs_(labs),
+      smallest_lab_(smallest_lab),
       probes_(probes),
       injects_faults_(probes.injects_any()),
       kept_(space.regions.id_limit()) {}
 
-void Evacuator::begin(Age tenuring_threshold) {
+void Evacuator::begin(Age tenuring_threshold, bool ages_survivors) {
   tenuring_threshold_ = tenuring_threshold;
+  ageing_ = Age(ages_survivors ? 1 : 0);
   // Relaxed: the end of the pause publishes it.
   for (auto& kept : kept_) kept.store(false, std::memory_order_relaxed);
   copiers_ = {};
@@ -95,7 +98,7 @@ void Evacuator::begin(Age tenuring_threshold) {
 
   platform::charge(Cost::ObjectCopied);
   platform::charge(Cost::WordCopied, size.count());
-  const Age new_age = std::min(age + Age(1), kOldestAge);
+  const Age new_age = std::min(age + ageing_, kOldestAge);
   platform::copy_speculatively(to.start + 1, original->address() + 1, size - Words(1));
   Object::at(to.start)->set_header(header.with_age(new_age));
   if (Header seen = header; !forward(original, seen, compress(to.start))) [[unlikely]] {
@@ -151,7 +154,7 @@ Evacuator::Place Evacuator::place_slowly(Account account, Words size, CopyLab& l
                               .copiers = copiers_[account]});
   // As in Shenandoah, a GCLAB is given up whatever is left in it, but a PLAB only when nearly full.
   const bool refill =
-      size <= lab.size && (account == Account::Young || lab.remainder() < kSmallestLab);
+      size <= lab.size && (account == Account::Young || lab.remainder() < smallest_lab_);
   const WordRange words = space_.allocate_copies(account, size, refill ? lab.size : size);
   if (words.empty()) {
     lab.refused = size;

@@ -20,10 +20,10 @@ struct CopyFailure {
 /// An object that finds no room forwards to itself and keeps its region.
 class Evacuator {
  public:
-  Evacuator(Space& space, const LabPolicy& labs, platform::Probes& probes);
+  Evacuator(Space& space, const LabPolicy& labs, Words smallest_lab, platform::Probes& probes);
 
   /// In the pause that opens the ledger.
-  void begin(Age tenuring_threshold);
+  void begin(Age tenuring_threshold, bool ages_survivors);
 
   /// Where an object of the collection set lives from now on. Exactly one thread decides it.
   Ref evacuate(Ref ref, CopyContext& context);
@@ -61,9 +61,11 @@ class Evacuator {
   Space& space_;
   const RegionMap map_;
   const LabPolicy& labs_;
+  const Words smallest_lab_;
   platform::Probes& probes_;
   const bool injects_faults_;
   Age tenuring_threshold_ = kNeverTenure;
+  Age ageing_{1};
   std::vector<platform::Atomic<bool>> kept_;
   // Guarded by the space's lock.
   EnumMap<Account, std::size_t> copiers_;

@@ -43,7 +43,7 @@ Bytes free_dead_regions(Space& space, MarkScope scope) {
       platform::charge(Cost::RegionVisited);
       freed += region.used();
       space.wipe(region);
-      space.free.release(region);
+      space.free->release(region);
     }
   }
   return freed;
@@ -57,7 +57,7 @@ std::unique_ptr<Work> recycle(Space& space, const Evacuator& evacuator,
     if (evacuator.keeps(region.id)) return restore_kept(space, region);
     space.wipe(region);
     const platform::Lock lock = space.lock();
-    space.free.release(region);
+    space.free->release(region);
   });
 }
 

@@ -34,7 +34,9 @@ Bytes RememberedRoots::process(const Chunk& chunk, CopyContext& /*context*/) {
 RememberPromoted::RememberPromoted(Space& heap_space, std::span<const RegionId> promoted)
     : ChunkedWork(heap_space) {
   if (sabotaged(Protection::PromotedBits)) return;
-  for (const RegionId id : promoted) add_live_objects(space.regions[id], space.regions[id].top);
+  // What lies above was promoted since, and is remembered already.
+  for (const RegionId id : promoted)
+    add_live_objects(space.regions[id], space.regions[id].mark_top);
 }
 
 Bytes RememberPromoted::process(const Chunk& chunk, CopyContext& /*context*/) {

@@ -16,6 +16,13 @@ class Ledger {
   EnumMap<Account, Balance> close();
 
   const Balance& operator[](Account account) const { return balances_[account]; }
+  Words unclaimed_words(Account account) const {
+    return Words(balances_[account].unclaimed.count() / kWordSize.count());
+  }
+  void raise(Account account, Bytes more) {
+    balances_[account].reserved += more;
+    balances_[account].unclaimed += more;
+  }
   /// Promotions never overflow: a refused one just stays young.
   bool may_overflow(Account account) const { return overflow_ && account != Account::Promotion; }
   void allow_overflow() { overflow_ = true; }

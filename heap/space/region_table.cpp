@@ -41,6 +41,15 @@ std::span<Region> RegionTable::span_of(const Region& region) {
       index_of(region.id), std::max(RegionCount(1), region_size_.ceil(region.used())).count());
 }
 
+RegionCount RegionTable::span(Generation generation) const {
+  const auto belongs = [&](const Region& region) {
+    return region.kind != RegionKind::Free && region.generation == generation;
+  };
+  const auto lowest = std::ranges::find_if(regions_, belongs);
+  const auto past_highest = std::find_if(regions_.rbegin(), regions_.rend(), belongs).base();
+  return RegionCount(lowest < past_highest ? static_cast<std::size_t>(past_highest - lowest) : 0);
+}
+
 RegionSample RegionTable::sample(const Region& region) const {
   const Bytes whole = region_size_.bytes();
   const bool continues = region.kind == RegionKind::HumongousRest;

@@ -23,6 +23,8 @@ struct Region {
   bool grew_since_marking() const { return top > mark_top; }
   Bytes used() const { return to_bytes(distance(bottom, top)); }
   Words remainder() const { return distance(top, end); }
+  /// The same, but nothing for an empty region or a humongous object.
+  Words tail() const { return kind == RegionKind::Regular ? remainder() : Words(); }
   WordRange contents() const { return {bottom, top}; }
   /// Where the mark bits say which objects are live.
   WordRange marked_part() const { return {bottom, std::min(mark_top, end)}; }
@@ -65,6 +67,8 @@ class RegionTable {
   std::span<const Region> all() const { return std::span(regions_).subspan(1); }
   /// The region itself, or all that its humongous object covers.
   std::span<Region> span_of(const Region& region);
+  /// From the generation's lowest region to its highest.
+  RegionCount span(Generation generation) const;
 
   /// Barriers read these without a lock: a region with objects changes them only in a pause.
   RegionFlags& flags(RegionId id) { return flags_[index_of(id)]; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <memory>
 
 #include "heap/space/free_set.hpp"
 #include "heap/space/ledger.hpp"
@@ -8,12 +8,6 @@
 #include "heap/space/remembered_set.hpp"
 
 namespace evaclab {
-
-enum class Urgency {
-  Normal,
-  /// After a full collection: neither the reserve nor young's capacity stands in the way.
-  LastResort,
-};
 
 /// The heap's memory with all that describes it. `lock` guards the regions, the free set and the
 /// ledger, and the functions here expect it held. No thread polls or steps while holding it.
@@ -39,7 +33,6 @@ class Space {
   /// Forgets what the bitmaps know of a region. Needs no lock if the caller owns the region.
   void wipe(Region& region) const;
 
-  Bytes mutator_available() const;
   HeapSnapshot snapshot() const;
   /// These two need no lock.
   Bytes available_estimate() const { return available_.load(std::memory_order_relaxed); }
@@ -48,19 +41,14 @@ class Space {
   RegionTable regions;
   MarkBitmap marks;
   RememberedSet remembered;
-  FreeSet free;
   Ledger ledger;
+  const std::unique_ptr<FreeSet> free;
 
  private:
-  RegionCount mutator_regions(Urgency urgency) const;
   WordRange hand_to_mutator(WordRange words);
   Region& region_of(WordRange words);
 
   mutable platform::Mutex mutex_;
-  /// Withheld from mutators between evacuations.
-  RegionCount standing_reserve_;
-  /// From the plan until the cycle ends, only the unclaimed budget is withheld.
-  bool reserve_in_use_ = false;
   // Relaxed: written under the lock, and only estimates to those who read them without.
   platform::Atomic<Bytes> allocated_{Bytes(0)};
   platform::Atomic<Bytes> available_{Bytes(0)};

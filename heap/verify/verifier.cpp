@@ -22,7 +22,7 @@ void Verifier::verify(const Expectation& expectation) {
 }
 
 bool Verifier::should_trace_old(const Expectation& expectation) {
-  const Bytes old = space_.free.snapshot(Generation::Old).used;
+  const Bytes old = space_.free->snapshot(Generation::Old).used;
   if (expectation.young_only && old > kAlwaysTraced &&
       space_.allocated() - allocated_at_whole_trace_ < old * kAllocationPerTrace) {
     return false;
@@ -73,8 +73,11 @@ void Verifier::verify_regions(const Expectation& expectation) const {
     if (region.holds_objects()) covered = region.top;
   }
   for (const Generation generation : all_of<Generation>()) {
-    require(in_use[generation] == space_.free.snapshot(generation).regions, RegionId{},
+    require(in_use[generation] == space_.free->snapshot(generation).regions, RegionId{},
             "a generation's count of regions is wrong");
+  }
+  if (const std::string wrong = space_.free->inconsistency(); !wrong.empty()) {
+    throw Corruption(fmt::format("partitions-add-up: {}. Found {}", wrong, expectation.boundary));
   }
 }
 

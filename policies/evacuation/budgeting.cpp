@@ -1,8 +1,7 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "policies/built_in.hpp"
+#include "policies/evacuation/plan_reason.hpp"
 #include "policies/evacuation/reserves.hpp"
 #include "policies/shares.hpp"
 
@@ -40,24 +39,13 @@ void plan_promotion_in_place(const RegionChoice& choice, bool old_grows, Room& r
   }
 }
 
-std::string describe(const SelectionRequest& request, const Selection& selection,
-                     std::size_t in_place) {
-  const auto part = [&](Account account) {
-    return fmt::format("{} of {}", selection.counts[account], request.candidates[account].size());
-  };
-  const std::string evacuation =
-      request.choice.evacuate.empty() && !request.choice.reason.empty()
-          ? request.choice.reason
-          : fmt::format("evacuate {} young, {} aged and {} old regions", part(Account::Young),
-                        part(Account::Promotion), part(Account::Old));
-  return in_place == 0 ? evacuation : fmt::format("{}; promote {} in place", evacuation, in_place);
-}
-
 /// Decides at final mark how much of the choice is carried out, and who pays.
 class Budgeting final : public BudgetingPolicy {
  public:
   explicit Budgeting(const PolicyContext& context)
-      : settings_(context.settings), census_(context.heap.census) {}
+      : settings_(context.settings),
+        census_(context.heap.census),
+        smallest_lab_(context.heap.smallest_lab) {}
 
   EvacuationPlan plan(const EvacuationSnapshot& snapshot,
                       const RegionChoice& choice) const override;
@@ -65,6 +53,7 @@ class Budgeting final : public BudgetingPolicy {
  private:
   PolicySettings settings_;
   CensusPoint census_;
+  Words smallest_lab_;
 };
 
 EvacuationPlan Budgeting::plan(const EvacuationSnapshot& snapshot,
@@ -86,13 +75,14 @@ EvacuationPlan Budgeting::plan(const EvacuationSnapshot& snapshot,
     give_up_old_regions(room, room.old_regions);
     room.loans = false;
   }
-  const SelectionRequest request{.settings = settings_,
-                                 .snapshot = snapshot,
-                                 .choice = choice,
-                                 .candidates = candidates,
-                                 .prices = Prices(settings_, room.region, snapshot.copiers),
-                                 .room = room,
-                                 .census_is_current = census_ == CensusPoint::Mark};
+  const SelectionRequest request{
+      .settings = settings_,
+      .snapshot = snapshot,
+      .choice = choice,
+      .candidates = candidates,
+      .prices = Prices(settings_, room.region, smallest_lab_ * snapshot.copiers),
+      .room = room,
+      .census_is_current = census_ == CensusPoint::Mark};
   const Selection selection = by_demand ? select_by_demand(request) : select_within_shares(request);
   if (pooled) plan.old_capacity = snapshot.heap.old.regions + selection.old_growth;
 
@@ -102,10 +92,10 @@ EvacuationPlan Budgeting::plan(const EvacuationSnapshot& snapshot,
   plan.allocation_supplement = selection.budgets.allocation_supplement;
   plan.promotion_potential +=
       live_in(candidates[Account::Promotion]) - selection.live[Account::Promotion];
-  plan.limited_by_budget = std::ranges::any_of(all_of<Account>(), [&](Account account) {
-    return selection.counts[account] < candidates[account].size();
-  });
-  plan.reason = describe(request, selection, plan.promote_in_place.size());
+  EnumMap<Account, std::size_t> offered;
+  for (const Account account : all_of<Account>()) offered[account] = candidates[account].size();
+  plan.limited_by_budget = selection.counts.values != offered.values;
+  plan.reason = describe_plan(choice, offered, selection.counts, plan.promote_in_place.size());
   return plan;
 }
 

@@ -29,8 +29,8 @@ struct Selection {
 /// What copying costs.
 class Prices {
  public:
-  Prices(const PolicySettings& settings, RegionSize region, std::size_t copiers)
-      : settings_(settings), slack_(region.bytes() + to_bytes(kSmallestLab) * copiers) {}
+  Prices(const PolicySettings& settings, RegionSize region, Words first_labs)
+      : settings_(settings), slack_(region.bytes() + to_bytes(first_labs)) {}
 
   Bytes of(Account account, Bytes live) const { return live.scaled(settings_.waste(account)); }
   /// However little is live, every copier opens a LAB and one of them may be a region long.

@@ -29,11 +29,13 @@ class MortalityTenuring final : public TenuringPolicy {
     const Age youngest = settings_.min_tenuring_age;
     if (settings_.has_fixed_age()) return youngest;
 
-    const bool jdk26 = settings_.tenuring == built_in::kJdk26Tenuring;
-    const Age in_sight = snapshot.previous_threshold + Age(jdk26 ? 0 : 1);
+    const bool as_published = settings_.tenuring == built_in::kMortalityTenuring;
+    const Age in_sight = snapshot.previous_threshold + Age(as_published ? 1 : 0);
     const Age oldest = settings_.census_ignore_older ? std::min(limit(), in_sight) : limit();
+    const Age later_limit = settings_.tenuring == built_in::kJdk25 ? kNeverTenure : limit();
     for (Age age = oldest; age >= youngest; age -= Age(1)) {
-      if (is_dying(snapshot, age)) return std::min(age + Age(1), jdk26 ? limit() : oldest);
+      if (is_dying(snapshot, age))
+        return std::min(age + Age(1), as_published ? oldest : later_limit);
     }
     return youngest;
   }
@@ -59,6 +61,9 @@ void add_mortality_tenuring(PolicyRegistry& registry) {
        declare({}, kNegligibleCohort)});
   registry.add<MortalityTenuring>({built_in::kJdk26Tenuring,
                                    "The same, but a promoted cohort does not count as dead.",
+                                   declare({}, kNegligibleCohort)});
+  registry.add<MortalityTenuring>({built_in::kJdk25,
+                                   "As mortality-jdk26, but it may answer one above the maximum.",
                                    declare({}, kNegligibleCohort)});
 }
 

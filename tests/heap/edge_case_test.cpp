@@ -12,7 +12,7 @@ class OverdrawnYoung : public testing::Test {
  protected:
   explicit OverdrawnYoung(Age tenuring_age = Age(1))
       : stepped(small_verified_heap(), eager_policies(tenuring_age)) {
-    stepped.collector.space.free.set_old_capacity(RegionCount(0));
+    stepped.collector.space.free->set_old_capacity(RegionCount(0));
     array = mutator.make_array<std::byte>((3_MiB).count());
     list = make_list(mutator, kLength);
     stepped.collect();
@@ -98,7 +98,7 @@ TEST(Allocation, AConstructorThatThrowsLeavesTheRegionWalkable) {
                     Header::of(ObjectKind::DataArray, 16_KiB).bits());
   stepped.collect();
   const Rooted list(mutator, make_list(mutator, 10));
-  stepped.collector.space.free.close(stepped.region_of(list));
+  stepped.collector.space.free->close(stepped.region_of(list));
   EvacuatingCycle cycle = stepped.start(CycleKind::Young);
   stepped.run_until(cycle, Phase::Mark);
   mutator.make<Node>(0U);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "heap/base/random.hpp"
-#include "heap/space/free_set.hpp"
+#include "heap/space/streamed_free_set.hpp"
 
 namespace evaclab::test {
 namespace {
@@ -17,12 +17,17 @@ const Region* first_fit(const RegionTable& table, std::size_t length) {
   return found.empty() ? nullptr : &found.front();
 }
 
-/// Counts on both sides of those that fill a word of the bitmap.
+/// Counts on both sides of those that fill the index of runs.
 class FreeRuns : public testing::TestWithParam<unsigned> {};
 
 TEST_P(FreeRuns, AgreeWithASearchOfTheRegions) {
   RegionTable table({.size = kRegion * RegionCount(GetParam()), .region_size = kRegion});
-  FreeSet free(table);
+  const Ledger ledger;
+  StreamedFreeSet free(table, ledger);
+  const auto carve = [&](std::size_t regions) {
+    const Words size = kRegion.words() * regions;
+    return free.carve_for_mutator(size, size, Urgency::Normal);
+  };
   Random random(GetParam());
   for (unsigned round = 0; round < 200; ++round) {
     for (Region& region : table.all()) {
@@ -31,11 +36,12 @@ TEST_P(FreeRuns, AgreeWithASearchOfTheRegions) {
     const std::size_t largest = free.largest_free_run().count();
     ASSERT_NE(first_fit(table, largest), nullptr);
     ASSERT_EQ(first_fit(table, largest + 1), nullptr);
-    ASSERT_TRUE(free.carve_humongous(kRegion.words() * (largest + 1)).empty());
+    ASSERT_TRUE(carve(largest + 1).empty());
 
-    const std::size_t wanted = 1 + round % largest;
+    ASSERT_GT(largest, 1U);
+    const std::size_t wanted = 2 + round % (largest - 1);
     const HeapWord* const expected = first_fit(table, wanted)->bottom;
-    ASSERT_EQ(free.carve_humongous(kRegion.words() * wanted).data(), expected);
+    ASSERT_EQ(carve(wanted).data(), expected);
     for (Region& region : table.all()) {
       if (region.holds_objects()) free.release(region);
     }

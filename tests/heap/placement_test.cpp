@@ -17,15 +17,18 @@ TEST(Placement, AMutatorsAddressesRiseFromRegionToRegion) {
 
 TEST(Placement, ATightHeapWhoseHumongousObjectsDieKeepsAdjacentRegionsFree) {
   SteppedHeap stepped({.size = 320_KiB, .region_size = RegionSize(32_KiB)});
-  FreeSet& free = stepped.collector.space.free;
+  FreeSet& free = *stepped.collector.space.free;
   const std::span<Region> regions = stepped.collector.space.regions.all();
   const Words two_regions = to_words(64_KiB);
-  ASSERT_EQ(free.carve_humongous(two_regions).data(), regions[0].bottom);
+  const auto carve = [&](Words size) {
+    return free.carve_for_mutator(size, size, Urgency::LastResort);
+  };
+  ASSERT_EQ(carve(two_regions).data(), regions[0].bottom);
   for (Region& region : regions.subspan(2)) free.occupy(region, Generation::Young, Words(1));
   free.release(regions[0]);
   free.release(regions[5]);
-  EXPECT_EQ(free.carve(Stream::Mutator, Words(1), Words(1), true).words.data(), regions[5].bottom);
-  EXPECT_FALSE(free.carve_humongous(two_regions).empty());
+  EXPECT_EQ(carve(Words(1)).data(), regions[5].bottom);
+  EXPECT_FALSE(carve(two_regions).empty());
 }
 
 TEST(Placement, APartThatWasMadeFirstFollowsItsHolderInEveryCopy) {
@@ -36,7 +39,7 @@ TEST(Placement, APartThatWasMadeFirstFollowsItsHolderInEveryCopy) {
     mutator.store(holders, i, mutator.make<Node>(i, mutator.make<Node>(i)));
   }
   for (int cycle = 0; cycle < 2; ++cycle) {
-    stepped.collector.space.free.close(stepped.region_of(holders));
+    stepped.collector.space.free->close(stepped.region_of(holders));
     ASSERT_GE(stepped.collect().evacuated(), Bytes(20 * sizeof(Node)));
     for (std::size_t i = 0; i < 10; ++i) {
       const Ptr<Node> holder = mutator.load(holders, i);

@@ -37,7 +37,8 @@ class SteppedHeap {
  public:
   explicit SteppedHeap(const HeapSettings& settings = small_verified_heap(),
                        const PolicySettings& policies = eager_policies())
-      : SteppedHeap(settings, make_policies(policies, settings)) {}
+      : SteppedHeap(suited_to(policies, settings),
+                    make_policies(policies, suited_to(policies, settings))) {}
   SteppedHeap(const HeapSettings& settings, Policies policies)
       : heap(std::make_unique<Collector>(settings, std::move(policies), sink_)),
         collector(heap.collector()),

@@ -70,21 +70,21 @@ TEST(Rules, APlanKeepsToTheChoiceAndToTheSpaceOnItsSideOfTheBoundary) {
 
 TEST(Rules, EveryFigureHasItsRange) {
   const SizingSnapshot sizing{heap_of(generation(20, 0), generation(0, 0))};
+  const HeapSettings heap{.region_size = kRegion};
   const CompactionSnapshot compaction{.survivors = RegionCount(5)};
   for (const std::string& broken :
-       {broken_rule(Age(1)), broken_rule(kNeverTenure), broken_rule(kRegion, kSmallestLab),
-        broken_rule(kRegion, largest_lab(kRegion)), broken_rule(compaction, RegionCount(5)),
+       {broken_rule(Age(1)), broken_rule(kNeverTenure), broken_rule(heap, kSmallestLab),
+        broken_rule(heap, heap.largest_lab), broken_rule(compaction, RegionCount(5)),
         broken_rule(sizing, {RegionCount(20), regions(20)}, Mode::Generational),
         broken_rule({FailedRequest::OldCopy}, Recovery::Continue), broken_rule(Pacing::Sleep, 1)}) {
     EXPECT_EQ(broken, "");
   }
   for (const std::string& broken :
-       {broken_rule(Age(0)), broken_rule(Age(17)), broken_rule(kRegion, kSmallestLab - Words(1)),
-        broken_rule(kRegion, largest_lab(kRegion) + Words(1)),
-        broken_rule(compaction, RegionCount(6)),
+       {broken_rule(Age(0)), broken_rule(Age(17)), broken_rule(heap, kSmallestLab - Words(1)),
+        broken_rule(heap, heap.largest_lab + Words(1)), broken_rule(compaction, RegionCount(6)),
         broken_rule(sizing, {RegionCount(), regions(21)}, Mode::Generational),
-        broken_rule({FailedRequest::Allocation}, Recovery::Continue),
-        broken_rule(Pacing::Sleep, 0)}) {
+        broken_rule({FailedRequest::Allocation}, Recovery::Continue), broken_rule(Pacing::Sleep, 0),
+        broken_rule(std::optional(Duration()))}) {
     EXPECT_THAT(broken, StartsWith("answer-in-range"));
   }
   EXPECT_THAT(broken_rule(sizing, {RegionCount(1)}, Mode::Single), StartsWith("capacity-adds-up"));

@@ -52,4 +52,12 @@ std::vector<Cause> explain_failures(const Config& config, const Measurements& ru
   return causes;
 }
 
+std::vector<Pathology> find_pathologies(const Config& config, const Measurements& run) {
+  const FutileMixedCycles& futile = run.measured.futile_cycles();
+  if (futile.runs.cycles == 0) return {};
+  return {{FutileMixedCycles::kName, futile.evidence(),
+           std::string(FutileMixedCycles::kRemedy) + ": try --policy-param mixed-backlog=" +
+               std::to_string(config->region_size.floor(config->heap).count())}};
+}
+
 }  // namespace evaclab

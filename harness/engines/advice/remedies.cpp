@@ -154,7 +154,7 @@ Remedy reserve_stranded(const Diagnosis& run) {
   const std::uint64_t lower = cap == 0 || cap > 16 ? 16 : 4;
   // Fair LABs already shrink with what is left, and small LABs strand more among large objects.
   if (run.policy.lab_sizing == built_in::kDoublingLabs && (cap == 0 || cap > lower) &&
-      run.failures.largest_request < to_bytes(kSmallestLab) * lower / 4) {
+      run.failures.largest_request < to_bytes(run.heap.smallest_lab) * lower / 4) {
     changes.insert(changes.begin(), {&PolicySettings::max_evac_lab_ratio, lower});
   }
   return {"the budget lay unused in other threads' LABs", changes};

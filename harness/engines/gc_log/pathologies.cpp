@@ -9,7 +9,7 @@
 namespace evaclab::jvm_log {
 namespace {
 
-constexpr std::uint64_t kLongRun = 10;
+constexpr std::uint64_t kLongRun = CycleRuns::kLong;
 /// Of the window, or of all cycles.
 constexpr double kHeavyPacing = 0.01;
 constexpr double kMuchPausing = 0.2;
@@ -23,20 +23,14 @@ std::string advice(Text words, const std::vector<std::string>& flags) {
 
 }  // namespace
 
-void PathologyWatch::Runs::add(bool of_the_sort) {
-  length = of_the_sort ? length + 1 : 0;
-  if (length >= kLongRun) cycles += length == kLongRun ? kLongRun : 1;
-}
-
 void PathologyWatch::add_cycle(const LoggedCycle& cycle) {
   if (cycle.kind == CycleKind::Old || cycle.abandoned) return;
   // Without the plan, a backlog that stays the same shows that nothing of it was collected.
   const bool futile = cycle.trigger == rule::kMixed && cycle.kind == CycleKind::Young &&
                       (cycle.plan || cycle.reason == last_reason_) && !cycle.reason.empty();
-  futile_.add(futile);
+  futile_.add(futile, old_reserve_);
   if (cycle.trigger == rule::kMixed) last_reason_ = cycle.reason;
-  if (futile_.length >= kLongRun) {
-    futile_reserve_ = old_reserve_;
+  if (futile_.runs.length >= kLongRun) {
     backlog_ = std::max(backlog_, count_in(after(cycle.reason, " of")).value_or(0));
   }
 
@@ -49,23 +43,17 @@ void PathologyWatch::add_cycle(const LoggedCycle& cycle) {
 
 void PathologyWatch::add_shenandoahs(const JvmSetup& setup, const Metrics& metrics,
                                      std::vector<Pathology>& all) const {
-  if (futile_.cycles > 0) {
-    std::string evidence = cycles_text(futile_.cycles) +
-                           " ran back to back to collect old regions, and collected none";
-    if (futile_reserve_ && futile_reserve_->longest < setup.region_size) {
-      evidence += futile_reserve_->total.is_zero()
-                      ? "; old had no reserve to copy into"
-                      : fmt::format("; old's reserve of {} is all tails of regions, of at most {}",
-                                    format_bytes(futile_reserve_->total),
-                                    format_bytes(futile_reserve_->longest));
-    }
+  if (futile_.runs.cycles > 0) {
+    FutileMixedCycles futile = futile_;
+    const bool only_tails = futile.tails && futile.tails->longest < setup.region_size;
+    if (!only_tails) futile.tails.reset();
     const std::uint64_t regions = setup.max_heap && setup.region_size
                                       ? setup.max_heap->count() / setup.region_size->count()
                                       : 4096;
-    all.push_back({"futile-mixed-cycles", evidence,
-                   advice("let the backlog wait for ordinary cycles",
-                          {fmt::format("-XX:ShenandoahExpediteMixedThreshold={}",
-                                       std::max(regions, backlog_))})});
+    all.push_back(
+        {FutileMixedCycles::kName, futile.evidence(),
+         advice(FutileMixedCycles::kRemedy, {fmt::format("-XX:ShenandoahExpediteMixedThreshold={}",
+                                                         std::max(regions, backlog_))})});
   }
   const auto paced = metrics[metric::kPacingTotal];
   const auto seconds = metrics[metric::kRunSeconds];

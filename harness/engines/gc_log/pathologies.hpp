@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/engines/gc_log/log_tally.hpp"
+#include "harness/engines/measure/futile_cycles.hpp"
 
 namespace evaclab::jvm_log {
 
@@ -14,26 +15,12 @@ class PathologyWatch {
                                const Metrics& metrics) const;
 
  private:
-  /// Cycles of one sort, of which only long runs count.
-  struct Runs {
-    void add(bool of_the_sort);
-
-    std::uint64_t length = 0;
-    std::uint64_t cycles = 0;
-  };
-  struct OldReserve {
-    Bytes total;
-    Bytes longest;
-  };
-
   void add_shenandoahs(const JvmSetup& setup, const Metrics& metrics,
                        std::vector<Pathology>& all) const;
 
-  Runs futile_;
-  Runs restless_;
-  std::optional<OldReserve> old_reserve_;
-  /// During the latest run of futile cycles.
-  std::optional<OldReserve> futile_reserve_;
+  FutileMixedCycles futile_;
+  CycleRuns restless_;
+  std::optional<FutileMixedCycles::Tails> old_reserve_;
   std::uint64_t backlog_ = 0;
   std::string last_reason_;
   std::optional<Instant> last_end_;

@@ -29,6 +29,10 @@ void Tally::add_cycle(const CycleRecord& cycle) {
   failed_evacuations_ += cycle.failed_a_copy() ? 1 : 0;
   failed_promotions_ += cycle.budgets[Account::Promotion].failed_objects > 0 ? 1 : 0;
   if (has_own_failure(cycle)) ++causes_[cycle.failure->cause];
+  const GenerationSnapshot& old = cycle.before.old;
+  futile_.add(cycle.trigger.rule == "mixed-backlog" && cycle.kind == CycleKind::Young,
+              old.free_regions.is_zero() ? std::optional(FutileMixedCycles::Tails{old.available})
+                                         : std::nullopt);
 
   evacuated_ += cycle.evacuated();
   promoted_ += cycle.promoted();

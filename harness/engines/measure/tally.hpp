@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/engines/measure/failure_tally.hpp"
+#include "harness/engines/measure/futile_cycles.hpp"
 #include "harness/model/metrics.hpp"
 #include "harness/statistics/histogram.hpp"
 #include "heap/contract/events.hpp"
@@ -25,6 +26,7 @@ class Tally {
   /// Each failure counts once, however many cycles it took to recover.
   const EnumMap<FailureCause, std::uint64_t>& causes() const { return causes_; }
   const FailureTally& failures() const { return failures_; }
+  const FutileMixedCycles& futile_cycles() const { return futile_; }
   bool has_cycles() const;
 
  private:
@@ -44,6 +46,7 @@ class Tally {
   std::uint64_t failed_promotions_ = 0;
   EnumMap<FailureCause, std::uint64_t> causes_;
   FailureTally failures_;
+  FutileMixedCycles futile_;
 
   Bytes evacuated_;
   Bytes promoted_;

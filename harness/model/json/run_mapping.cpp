@@ -42,9 +42,9 @@ EVACLAB_FIELDS(Cause, cause, cycles, option, advice, arguments, command)
 EVACLAB_FIELDS(Stages, set_up, warm_up, measured)
 EVACLAB_FIELDS(OperationLatency, count, p50, p99, p99_9, max)
 EVACLAB_FIELDS(RunDetail, engine, machine, java_command, collected, settling, checksum, event_hash,
-               causes, stages, window_start, before_window, operations, workload_figures,
-               rare_paths, simulated_work, latency_percentiles, pause_percentiles, mmu, series,
-               timeline, log)
+               causes, pathologies, stages, window_start, before_window, operations,
+               workload_figures, rare_paths, simulated_work, latency_percentiles, pause_percentiles,
+               mmu, series, timeline, log)
 
 RecordedValue recorded_value(Metric metric, double value) {
   const bool whole =

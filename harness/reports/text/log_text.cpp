@@ -97,15 +97,20 @@ std::vector<SummaryRow> log_details(const LogFindings& log) {
   return rows;
 }
 
-std::vector<SummaryRow> log_warnings(const LogFindings& log) {
+std::vector<SummaryRow> pathology_rows(const std::vector<Pathology>& pathologies) {
   std::vector<SummaryRow> rows;
-  rows.reserve(log.pathologies.size() + log.lacks.size());
+  rows.reserve(pathologies.size());
   std::string_view label = "Pathology";
-  for (const Pathology& found : log.pathologies) {
+  for (const Pathology& found : pathologies) {
     rows.push_back({std::exchange(label, ""),
                     {fmt::format("{}: {}; {}", found.name, found.evidence, found.advice)}});
   }
-  label = "Not logged";
+  return rows;
+}
+
+std::vector<SummaryRow> log_warnings(const LogFindings& log) {
+  std::vector<SummaryRow> rows = pathology_rows(log.pathologies);
+  std::string_view label = "Not logged";
   for (const Lack& lack : log.lacks) {
     rows.push_back(
         {std::exchange(label, ""), {fmt::format("{}: add {}", lack.what, lack.setting)}});

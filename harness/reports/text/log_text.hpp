@@ -15,6 +15,7 @@ struct SummaryRow {
 
 std::vector<SummaryRow> log_heading(const LogFindings& log, bool with_files);
 std::vector<SummaryRow> log_details(const LogFindings& log);
+std::vector<SummaryRow> pathology_rows(const std::vector<Pathology>& pathologies);
 /// Pathologies, and what the log lacks.
 std::vector<SummaryRow> log_warnings(const LogFindings& log);
 

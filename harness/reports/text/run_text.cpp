@@ -38,6 +38,7 @@ class SummaryWriter {
       add_collector();
       if (result_.log) add_rows(log_details(*result_.log));
       add_causes();
+      add_rows(pathology_rows(result_.pathologies));
       if (result_.log) add_rows(log_warnings(*result_.log));
     }
     text_ += '\n';

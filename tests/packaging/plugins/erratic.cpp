@@ -107,7 +107,7 @@ struct ErraticLabs : Erratic<LabPolicy> {
   using Erratic::Erratic;
   Words next_size(const LabRequest& request) const override {
     return Words(Random(request.unclaimed.count())
-                     .between(kSmallestLab.count(), largest_lab(heap.region_size).count()));
+                     .between(heap.smallest_lab.count(), heap.largest_lab.count()));
   }
 };
 
