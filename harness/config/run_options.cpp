@@ -86,6 +86,7 @@ Duration default_patience(const Config& config) {
 }
 
 Headers default_layout(const Config& config) {
+  if (config->policy.preset == Preset::Jdk27) return Headers::Compact;
   return config->policy.preset == Preset::Jdk25 ? Headers::Standard : Headers::Native;
 }
 
@@ -211,7 +212,7 @@ Options heap_options() {
                 {.name = "layout",
                  .help = "How large objects are. Headers take 8 bytes, or as on a JVM 12 (16 for "
                          "an array), or as with its compact headers 8 (12)."},
-                {"standard under jdk25, otherwise native", default_layout}),
+                {"standard under jdk25, compact under jdk27, otherwise native", default_layout}),
           bound(&Settings::compressed_refs,
                 {.name = "compressed-refs",
                  .help = "References count as 4 bytes, not 8. As on a JVM, they do so only in "

@@ -80,6 +80,8 @@ struct EvacuationPlan {
   bool promotes_objects = true;
   /// Whether the cycle adds to the age of what survives it.
   bool ages_survivors = true;
+  /// Whether regions grow older even if a copy fails. The JVM leaves such a cycle unfinished.
+  bool ages_despite_failure = true;
   /// Whether the old regions that a global cycle leaves are then offered as mixed candidates.
   bool leaves_candidates = false;
   /// Live bytes that are due for promotion but were left for a later cycle.

@@ -10,6 +10,9 @@
 namespace evaclab {
 namespace {
 
+/// With fewer, what a LAB strands comes from the size of the objects.
+constexpr unsigned kObjectsInLab = 8;
+
 bool is_global(const Collector& collector, const Trigger& trigger) {
   return !collector.is_generational() || trigger.kind == CycleKind::Global;
 }
@@ -223,6 +226,7 @@ void EvacuatingCycle::take_census(Census census) {
 }
 
 void EvacuatingCycle::age_regions() {
+  if (record.failed_a_copy() && !plan_.ages_despite_failure) return;
   const Age ageing(plan_.ages_survivors ? 1 : 0);
   for (Region& region : space.regions.all()) {
     if (!region.is(Generation::Young)) continue;
@@ -238,10 +242,13 @@ void EvacuatingCycle::explain_failed_copy() {
   const Balance& balance = record.budgets[account];
   const Bytes needed = balance.copied + balance.failed_bytes + balance.wasted - balance.stranded;
   const Bytes refused = young ? record.budgets[Account::Promotion].failed_bytes : Bytes(0);
-  // A partition also runs out when only tails are left, which the ledger does not count as waste.
-  const Bytes lacking =
-      collector.settings.free_set == FreeSetKind::Partitions ? balance.failed_bytes : Bytes(1);
-  if (needed <= plan_.budgets[account] && balance.stranded >= lacking) {
+  // A partition also runs out when only tails are left, or when one object takes most of a LAB.
+  const bool labs_are_to_blame =
+      collector.settings.free_set == FreeSetKind::Streams
+          ? !balance.stranded.is_zero()
+          : balance.stranded >= balance.failed_bytes &&
+                record.failure->size <= to_bytes(collector.settings.largest_lab) / kObjectsInLab;
+  if (needed <= plan_.budgets[account] && labs_are_to_blame) {
     record.failure->cause = FailureCause::ReserveStranded;
   } else if (needed.minus_or_zero(refused) <= plan_.budgets[account] &&
              collector.is_old_full(space.snapshot())) {

@@ -42,8 +42,8 @@ class DemandSelector {
     old_limit_ = old_reserve(request.settings, room_.region, heap.old.capacity);
     if (request.settings.sizes_adaptively()) {
       const RegionCount old = heap.old.regions + room_.old_regions;
-      growth_limit_ = std::min(room_.region.floor(spendable_),
-                               old_share(request.settings, heap).minus_or_zero(old));
+      growth_limit_ = std::min({room_.region.floor(spendable_), empty_regions(heap),
+                                old_share(request.settings, heap).minus_or_zero(old)});
     }
   }
 

@@ -47,6 +47,7 @@ EvacuationPlan JdkBudgeting::plan(const EvacuationSnapshot& snapshot,
       .shortest_kept_tail = heap.region_size.bytes().scaled(1 - 1 / settings_.evac_waste),
       .promotes_objects = !global,
       .ages_survivors = period == 0 ? cycles_ == 0 : cycles_ % period == 0,
+      .ages_despite_failure = settings_.on_evac_failure == EvacFailure::Continue,
       .leaves_candidates = global && mode_ == Mode::Generational};
   for (const RegionSnapshot& region : choice.promote_in_place) {
     plan.promote_in_place.push_back(region.id);
