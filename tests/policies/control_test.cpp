@@ -33,7 +33,7 @@ TEST(Labs, AFairOneIsAtMostHalfOfAnEqualShareOfWhatIsLeft) {
 }
 
 TEST(SleepPacing, TaxesAllButATenthOfTheFreeSpace) {
-  const Policies policies = policies_with(settings_of(Preset::Jdk25));
+  const Policies policies = policies_with({.pacing = built_in::kSleepPacing});
   PacingSnapshot snapshot{.phase = Phase::Mark,
                           .heap = heap_of(generation(300, 200), generation(0, 0)),
                           .work_expected = regions(180)};

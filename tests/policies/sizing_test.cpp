@@ -28,7 +28,10 @@ TEST(Sizing, FixedGivesYoungAThirdUnlessOldHasOutgrownTheRest) {
 }
 
 TEST(Sizing, AdaptiveGivesOldWhatItsWaitingWorkNeedsWithinBounds) {
-  const Policies policies = policies_with(settings_of(Preset::Jdk25));
+  const Policies policies = policies_with({.young = Percent{20},
+                                           .generation_sizing = built_in::kAdaptiveSizing,
+                                           .old_evac_waste = 1.4,
+                                           .promo_evac_waste = 1.2});
   EXPECT_EQ(sizes(policies, 0, 300).old_capacity, RegionCount(300));
   const OldBacklog some{.candidates_live = regions(10), .promotion_potential = regions(20)};
   EXPECT_EQ(sizes(policies, 0, 300, some).old_capacity, RegionCount(300 + 14 + 24));
