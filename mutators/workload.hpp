@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "heap/base/object_layout.hpp"
 #include "heap/base/parameters.hpp"
 #include "heap/base/units.hpp"
-#include "heap/contract/object_layout.hpp"
 
 namespace evaclab {
 

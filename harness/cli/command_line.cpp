@@ -4,9 +4,9 @@
 #include <fmt/core.h>
 
 #include <cxxopts.hpp>
-#include <filesystem>
 
 #include "harness/cli/commands.hpp"
+#include "harness/config/flag_translation.hpp"
 #include "harness/config/jvm_choices.hpp"
 #include "harness/config/overwriting.hpp"
 #include "harness/config/pasted/pasted.hpp"
@@ -75,9 +75,11 @@ void adopt_own_words(const std::vector<const char*>& words, Invocation& invocati
   const cxxopts::ParseResult parsed =
       table_parser().parse(static_cast<int>(words.size()), words.data());
   for (const std::string& word : parsed.unmatched()) {
-    if (word.starts_with('-') && word != "-")
+    if (word.starts_with('-') && word != "-") {
       refusals.add(unknown_option(word, invocation.command));
-    invocation.operands.push_back(word);
+    } else {
+      invocation.operands.push_back(word);
+    }
   }
   for (const cxxopts::KeyValue& argument : parsed.arguments()) {
     if (argument.key() == "help") {
@@ -104,22 +106,11 @@ void refuse_misplaced_options(const Invocation& invocation, Refusals& refusals) 
   }
 }
 
-/// Pasted flags are read before the scenario and `--vary`, though either may name a JVM.
-bool is_for_a_jvm(const Invocation& invocation) {
-  const auto names_one = [](const Choices& choices) {
-    return runs_on_jvm(choices) ||
-           std::ranges::any_of(choices.all(&Settings::vary), [](const Choice& vary) {
-             const Arguments names = split(vary.text.substr(0, vary.text.find('=')), ':');
-             return std::ranges::count(names, OptionRef(&Settings::java)->name) > 0;
-           });
-  };
-  if (names_one(invocation.choices)) return true;
-  // A pipe could not be read again.
-  std::error_code absent;
-  return OptionRef(&Settings::java)->applies_to(invocation.command) &&
-         invocation.operands.size() == 1 &&
-         std::filesystem::is_regular_file(invocation.operands[0], absent) &&
-         names_one(load_scenario(invocation.operands[0]).choices);
+/// So that one more attempt is enough. A scenario or an arm could give the flags another meaning.
+void add_refusals_of_flags(const Invocation& invocation, Refusals& refusals) {
+  Choices choices = invocation.choices;
+  if (!invocation.operands.empty() || choices.has(&Settings::vary) || runs_on_jvm(choices)) return;
+  refusals.attempt([&] { jvm::translate_flags(choices); });
 }
 
 Command command_named(const std::string& word) {
@@ -139,17 +130,15 @@ Invocation parse_command_line(const std::vector<std::string>& typed) {
   if (separator != typed.end()) {
     refusals.attempt([&] { adopt_java_command({separator + 1, typed.end()}, invocation.choices); });
   }
-  const Arguments notes = !pasted.java_options.empty() && is_for_a_jvm(invocation)
-                              ? pass_jvm_flags_on(pasted, invocation.choices)
-                              : adopt_jvm_flags(pasted, invocation.choices, refusals);
+  adopt_jvm_flags(pasted, invocation.choices);
   if (!pasted.extremem_flags.empty()) {
     refusals.attempt([&] { adopt_extremem_flags(pasted.extremem_flags, invocation, refusals); });
   }
   for (const std::string& file : pasted.files)
     refusals.attempt([&] { protect_input(file, "the file of flags", invocation.choices); });
   refuse_misplaced_options(invocation, refusals);
+  if (!refusals.empty()) add_refusals_of_flags(invocation, refusals);
   refusals.throw_if_any();
-  std::ranges::for_each(notes, warn);
   return invocation;
 }
 

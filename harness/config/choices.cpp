@@ -66,6 +66,7 @@ void Choices::overlay(const Choices& stronger) {
   }
   for (const auto& [name, choice] : stronger.parameters) parameters.set(name, choice);
   for (const auto& [name, choice] : stronger.policy_parameters) policy_parameters.set(name, choice);
+  pasted_program = stronger.pasted_program;
 }
 
 std::span<const Choice> Choices::all(OptionRef option) const {

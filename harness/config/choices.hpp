@@ -51,6 +51,8 @@ struct Choices {
   std::map<OptionRef, std::vector<Choice>> options;
   ParameterChoices parameters;
   ParameterChoices policy_parameters;
+  /// What followed the flags of a pasted java command. It is not run.
+  std::vector<std::string> pasted_program;
 };
 
 }  // namespace evaclab

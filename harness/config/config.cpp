@@ -66,7 +66,13 @@ void check_limits_are_measured(const Settings& settings) {
 }  // namespace
 
 Config::Config(Choices choices, const Config* baseline)
-    : choices_(without_overridden_choices(std::move(choices))),
+    : asked_(std::move(choices)),
+      choices_(without_overridden_choices(asked_)),
+      unused_flags_(runs_on_jvm(choices_)
+                        ? std::vector<jvm::Unused>()
+                        : jvm::translate_flags(choices_, baseline != nullptr
+                                                             ? std::optional(baseline->sizing_.heap)
+                                                             : std::nullopt)),
       extensions_(&extensions_for(choices_)),
       settings_(runs_on_jvm(choices_) ? settings_on_jvm(choices_) : choices_.chosen()) {
   // Other defaults depend on these, wherever they stand in the table.
@@ -127,7 +133,7 @@ std::string Config::idleness(const Option& option) const {
 }
 
 std::string Config::idleness_of_policy_parameter(const std::string& name) const {
-  if (settings_.java) return idleness(*OptionRef(&Settings::policy_parameters));
+  if (settings_.java) return idleness_of_parameter_on_jvm(name);
   return extensions_->policies.parameter_idleness(name, settings_.policy, settings_.mode);
 }
 
@@ -225,6 +231,10 @@ RecordedSettings Config::recorded() const {
        known(&Settings::heap), known(&Settings::mode), std::string(name_of(run.policy.preset)),
        known(&Settings::gc_threads), known(&Settings::verify), known(&Settings::cores)}};
   if (run.java) record.preset.reset();
+  if (!run.java && run.policy.preset == Preset::Jdk27) {
+    record.unverified =
+        "The jdk27 preset is unverified: its rules were never compared with a running JDK 27.";
+  }
   for (const Option& option : all_options()) {
     if (option.role == Role::Run && option.store && is_in_force(option))
       record.options.add(option.name, recorded_option(option, *this));

@@ -5,6 +5,7 @@
 
 #include "harness/config/choices.hpp"
 #include "harness/config/extensions.hpp"
+#include "harness/config/flag_translation.hpp"
 #include "harness/model/recorded_settings.hpp"
 
 namespace evaclab {
@@ -20,11 +21,15 @@ class Config {
 
   const Settings& operator*() const { return settings_; }
   const Settings* operator->() const { return &settings_; }
+  /// Unless a JVM makes the run, flags have become the choices that they stand for.
   const Choices& choices() const { return choices_; }
+  /// With the flags as they were typed.
+  const Choices& asked() const { return asked_; }
+  const std::vector<jvm::Unused>& unused_flags() const { return unused_flags_; }
   bool given(OptionRef option) const { return choices_.has(option); }
   /// The same load, with one option changed. Throws `UsageError`.
   Config with(OptionRef option, const Value& value) const {
-    return Config(choices_.with(option, value), this);
+    return Config(asked_.with(option, value), this);
   }
 
   const Extensions& extensions() const { return *extensions_; }
@@ -59,7 +64,9 @@ class Config {
   Parameters resolved(Parameters parameters, const WorkloadContext& context) const;
   Parameters parameters_to_pass() const;
 
+  Choices asked_;
   Choices choices_;
+  std::vector<jvm::Unused> unused_flags_;
   const Extensions* extensions_;
   Settings settings_;
   const WorkloadType* workload_ = nullptr;

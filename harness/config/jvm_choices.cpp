@@ -8,12 +8,14 @@
 
 #include "harness/config/binding.hpp"
 #include "harness/config/config.hpp"
-#include "harness/config/jvm/jvm_flag_table.hpp"
+#include "harness/config/jvm/flag_meanings.hpp"
 #include "harness/model/metrics.hpp"
 #include "harness/support/errors.hpp"
 
 namespace evaclab {
 namespace {
+
+constexpr const char* kNoFlag = "on a JVM, which has no flag for it";
 
 bool is_among(const Option& option, std::initializer_list<SettingsField> fields) {
   return std::ranges::count(fields, option.field) > 0;
@@ -24,23 +26,11 @@ bool shapes_the_twin(const Option& option) {
                            &Settings::rate, &Settings::ops, &Settings::watchdog});
 }
 
-bool has_flags(const Option& option) {
-  const auto translates = [&](const jvm::Translation& translation) {
-    return translation.options.starts_with(option.name + "=") &&
-           translation.options.find(' ') == std::string_view::npos;
-  };
-  return std::ranges::count(jvm::kCounterparts, option.name, &jvm::Counterpart::option) > 0 ||
-         std::ranges::any_of(jvm::kTranslations, translates);
-}
-
-/// Times are the JVM's whole milliseconds, and sizes its bytes unless they have a short spelling.
-std::string in_jvm_units(const Value& value) {
-  if (const auto* time = std::get_if<Duration>(&value)) {
-    return spell(std::chrono::duration<double, std::milli>(*time).count());
-  }
-  const auto* size = std::get_if<Bytes>(&value);
-  const bool is_odd = size != nullptr && size->count() % (1_KiB).count() != 0;
-  return is_odd ? spell(size->count()) : spell(value);
+/// Absent for one that no flag stands for.
+std::optional<Value> value_of_parameter(const std::string& name, const Choice& choice) {
+  if (!idleness_of_parameter_on_jvm(name).empty()) return std::nullopt;
+  return blaming(choice.origin,
+                 [&] { return Domain::of(*jvm::declared_parameter(name)).parse(choice.text); });
 }
 
 void require_requests_for(Metric wanted) {
@@ -59,7 +49,6 @@ void require_requests_for(Metric wanted) {
 Options jvm_options() {
   using enum Command;
   const std::vector commands = {Run, Compare, Search};
-  const auto without_java = [](const Config& /*config*/) { return "without --java"; };
   return in_group(
       "JVM",
       {bound(&Settings::java,
@@ -75,13 +64,10 @@ Options jvm_options() {
                       "`-- java ARGS...` instead.",
               .commands = commands,
               .verbatim = true}),
-       bound(&Settings::jvm_flags,
-             {.name = "jvm-flag",
-              .placeholder = "FLAG",
-              .help = "A flag to pass to the JVM unchanged, as pasted ones are.",
-              .commands = commands,
-              .idle = without_java,
-              .verbatim = true})});
+       bound(&Settings::jvm_flags, {.name = "jvm-flag",
+                                    .placeholder = "FLAG",
+                                    .help = "The same as a pasted flag. A JVM gets it unchanged.",
+                                    .verbatim = true})});
 }
 
 bool runs_on_jvm(const Choices& choices) {
@@ -114,20 +100,13 @@ bool needs_no_flag(const Option& option) {
 }
 
 std::vector<JvmFlag> flags_for(const Option& option, const std::string& text) {
-  std::vector<JvmFlag> flags;
-  const auto add = [&](std::string_view name, const std::string& value) {
-    const bool is_heap = option.field == &Settings::heap;
-    flags.push_back(*parse_jvm_flag(is_heap ? "-Xmx" + value : spell_jvm_flag(name, value)));
-  };
-  for (const jvm::Counterpart& counterpart : jvm::kCounterparts) {
-    if (counterpart.option != option.name) continue;
-    add(counterpart.flag, in_jvm_units(option.domain.parse(text)));
-  }
-  for (const jvm::Translation& translation : jvm::kTranslations) {
-    if (translation.options != option.name + "=" + text) continue;
-    add(translation.flag, std::string(translation.value));
-  }
-  return flags;
+  if (jvm::flags_of(option.name).empty()) return {};
+  return jvm::flags_for(option.name, option.domain.parse(text));
+}
+
+std::string idleness_of_parameter_on_jvm(const std::string& name) {
+  const bool has_flag = find_option(name) == nullptr && !jvm::flags_of(name).empty();
+  return has_flag ? "" : kNoFlag;
 }
 
 std::string idleness_on_jvm(const Option& option, const Choices& choices) {
@@ -137,7 +116,7 @@ std::string idleness_on_jvm(const Option& option, const Choices& choices) {
   if (option.field == &Settings::region_log) return "on a JVM, whose log has no samples of regions";
   if (option.field == &Settings::jobs) return "on a JVM, whose runs are made one at a time";
   if (option.field == &Settings::draw) return "on a JVM";
-  return needs_no_flag(option) || has_flags(option) ? "" : "on a JVM, which has no flag for it";
+  return needs_no_flag(option) || !jvm::flags_of(option.name).empty() ? "" : kNoFlag;
 }
 
 Choices without_overridden_choices(Choices choices) {
@@ -146,11 +125,17 @@ Choices without_overridden_choices(Choices choices) {
   for (const Choice& choice : choices.all(&Settings::jvm_flags)) {
     for (const JvmFlag& flag : java::flags_among({choice.text})) pasted[flag.name] = choice.source;
   }
-  std::erase_if(choices.options, [&](const auto& entry) {
-    const Choice& choice = entry.second.back();
-    return std::ranges::any_of(flags_for(*entry.first, choice.text), [&](const JvmFlag& flag) {
+  const auto is_overridden = [&](const std::vector<JvmFlag>& flags, const Choice& choice) {
+    return std::ranges::any_of(flags, [&](const JvmFlag& flag) {
       return pasted.contains(flag.name) && pasted[flag.name] > choice.source;
     });
+  };
+  std::erase_if(choices.options, [&](const auto& entry) {
+    return is_overridden(flags_for(*entry.first, entry.second.back().text), entry.second.back());
+  });
+  std::erase_if(choices.policy_parameters, [&](const auto& entry) {
+    const std::optional<Value> value = value_of_parameter(entry.first, entry.second);
+    return value && is_overridden(jvm::flags_for(entry.first, *value), entry.second);
   });
   if (!choices.has(&Settings::java_arguments)) return choices;
   const Source program = choices.last(&Settings::java_arguments).source;
@@ -175,6 +160,11 @@ Settings settings_on_jvm(const Choices& choices) {
         fmt::format("{} {}: the JVM has no flag for that", list.back().origin, list.back().text));
   }
   Settings settings = used.chosen();
+  for (const auto& [name, choice] : choices.policy_parameters) {
+    if (const std::optional<Value> value = value_of_parameter(name, choice))
+      settings.policy.parameters.entries[name] = {*value, true};
+  }
+  settings.policy_parameters = settings.policy.parameters;
   if (!settings.java) settings.java = "java";
   if (!used.has(&Settings::heap)) settings.heap = heap_in_flags(settings).value_or(settings.heap);
   if (settings.runs_own_program()) {

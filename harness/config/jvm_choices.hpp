@@ -26,6 +26,7 @@ std::vector<JvmFlag> flags_for(const Option& option, const std::string& text);
 
 /// Why the option has no effect on a JVM; empty if it has.
 std::string idleness_on_jvm(const Option& option, const Choices& choices);
+std::string idleness_of_parameter_on_jvm(const std::string& name);
 
 /// Leaves out a scenario's choices that a pasted flag overrides, or that are about a workload when
 /// the user's program runs instead.

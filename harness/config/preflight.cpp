@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "harness/config/flag_notes.hpp"
 #include "harness/config/overwriting.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -46,8 +47,8 @@ void refuse_if_idle(std::span<const Config> arms, const Config& chooser, const C
       fmt::format("{} has no effect {}", choice.origin, why_idle(chooser));
   // A pasted command line should run as it is.
   const bool pasted = choice.origin.starts_with("-X") || choice.origin.starts_with("-d");
-  if (choice.source == Source::CommandLine ? !pasted
-                                           : idle_in_scenario_alone(why_idle, chooser.choices()))
+  if (!pasted &&
+      (choice.source == Source::CommandLine || idle_in_scenario_alone(why_idle, chooser.asked())))
     throw UsageError(complaint);
   warn(complaint);
 }
@@ -63,6 +64,7 @@ bool awaits_its_folder(const std::string& file, const Config& config) {
 }  // namespace
 
 void refuse_idle_options(std::span<const Config> arms) {
+  account_for_flags(arms);
   for (const Option& option : all_options()) {
     const auto chooser =
         std::ranges::find_if(arms, [&](const Config& arm) { return arm.given(option); });

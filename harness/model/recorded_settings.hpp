@@ -28,6 +28,8 @@ struct KeySettings {
   std::optional<unsigned> gc_threads;
   std::optional<bool> verify;
   std::optional<unsigned> cores;
+  /// A sentence, if the preset stands for a JVM that it was never compared with.
+  std::optional<std::string> unverified;
 
   bool operator==(const KeySettings&) const = default;
 };

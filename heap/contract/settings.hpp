@@ -5,9 +5,9 @@
 #include <cstdint>
 
 #include "heap/base/enums.hpp"
+#include "heap/base/object_layout.hpp"
 #include "heap/base/probe_points.hpp"
 #include "heap/base/units.hpp"
-#include "heap/contract/object_layout.hpp"
 
 namespace evaclab {
 

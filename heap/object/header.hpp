@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "heap/base/object_layout.hpp"
 #include "heap/base/units.hpp"
-#include "heap/contract/object_layout.hpp"
 #include "heap/object/reference.hpp"
 
 namespace evaclab {

@@ -86,14 +86,14 @@ TEST(GenerationalVsSingle, GenerationsDegenerateLessForLessCpu) {
 }
 
 TEST(Loans, KeepCyclesConcurrent) {
-  const Sample off("loans --rate 1000 --loans off", 3);
-  const Sample on("loans --rate 1000 --loans on", 3);
+  const Sample off("loans --rate 650 --loans off", 3);
+  const Sample on("loans --rate 650 --loans on", 3);
   EXPECT_LT(on["cycles.degenerated"], off["cycles.degenerated"]);
   EXPECT_LT(on["failures.allocation"], off["failures.allocation"]);
 }
 
 TEST(Loans, RepayingOneDoesNotForceAFullCycle) {
-  const Sample overloaded("loans --rate 1250 --loans on");
+  const Sample overloaded("loans --rate 800 --loans on");
   EXPECT_GT(overloaded["cycles.degenerated"], 0);
   EXPECT_EQ(overloaded["cycles.full"], 0);
 }

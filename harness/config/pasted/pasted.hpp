@@ -4,22 +4,16 @@
 
 #include "harness/config/invocation.hpp"
 #include "harness/config/pasted/pasted_words.hpp"
-#include "harness/model/named.hpp"
 
 // Flags pasted from other programs become ordinary choices, after the long options, which win.
 
 namespace evaclab {
 
-/// Returns the notes that say what was passed over.
-Arguments adopt_jvm_flags(const PastedWords& pasted, Choices& choices, Refusals& refusals);
-
-/// For a run on a JVM, which gets them unchanged. Returns notes too.
-Arguments pass_jvm_flags_on(const PastedWords& pasted, Choices& choices);
+/// They stay as they are until a `Config` knows what they mean.
+void adopt_jvm_flags(const PastedWords& pasted, Choices& choices);
 
 /// There must be some.
 void adopt_extremem_flags(const Arguments& flags, Invocation& invocation, Refusals& refusals);
-
-bool is_pasted_jvm_flag(const Choice& choice);
 
 // In `--vary`, a JVM flag goes by its name: ShenandoahEvacWaste, ShenandoahPacing or Xmx.
 
@@ -32,7 +26,10 @@ std::string option_behind(const std::string& name);
 /// Forgets the choices that varying the flag replaces.
 void drop_jvm_flag(const std::string& name, Choices& choices);
 
-/// Gives one arm its values. Throws `UsageError`, also for a flag that would change nothing.
-void vary_jvm_flags(const Named<std::string>& values, Choices& choices);
+/// Forgets those that mean nothing to our own heap. They may hold secrets.
+void drop_flags_without_meaning(Choices& choices);
+
+/// Gives one arm its value.
+void vary_jvm_flag(const std::string& name, const std::string& value, Choices& choices);
 
 }  // namespace evaclab

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/config/pasted/refusals.hpp"
+#include "harness/config/refusals.hpp"
 #include "harness/support/java_arguments.hpp"
 
 namespace evaclab {

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "harness/config/jvm/flag_meanings.hpp"
+
 namespace evaclab::java {
 namespace {
 
@@ -31,33 +33,6 @@ constexpr auto kReaders = std::to_array<Readers>({
     {"PretenureSizeThreshold", "Serial"},
 });
 
-/// Shenandoah ignores `flags` while `setting` matches `values`.
-struct Condition {
-  std::string_view flags;
-  const char* setting;
-  std::string_view values;
-};
-
-constexpr auto kShenandoahIgnores = std::to_array<Condition>({
-    {"ShenandoahOldCompactionReserve ShenandoahCoalesceChance", "ShenandoahGCMode", "*"},
-    {"ShenandoahGenerational* Shenandoah*Old* Shenandoah*Young* ShenandoahPromo* "
-     "ShenandoahExpedite* ShenandoahAging* ShenandoahIgnoreGarbageThreshold "
-     "InitialTenuringThreshold NewSize MaxNewSize NewRatio",
-     "ShenandoahGCMode", "satb iu passive"},
-    {"ShenandoahGCHeuristics ShenandoahGuaranteedGCInterval ShenandoahAllocationThreshold",
-     "ShenandoahGCMode", "generational passive"},
-    {"ShenandoahAdaptive* ShenandoahLearningSteps ShenandoahInitFreeThreshold "
-     "ShenandoahAllocSpikeFactor ShenandoahMinFreeThreshold ShenandoahPacing?*",
-     "ShenandoahGCMode", "passive"},
-    {"ShenandoahPacing?*", "ShenandoahPacing", "off"},
-    {"ShenandoahUncommitDelay", "ShenandoahUncommit", "off"},
-    {"ShenandoahVerifyLevel", "ShenandoahVerify", "off"},
-    {"InitialTenuringThreshold", "ShenandoahGenerationalAdaptiveTenuring", "on"},
-    {"ShenandoahGenerationalM??TenuringAge ShenandoahGenerationalTenuring* "
-     "ShenandoahGenerationalCensus*",
-     "ShenandoahGenerationalAdaptiveTenuring", "off"},
-});
-
 }  // namespace
 
 std::string why_ignored(const std::string& flag, const JvmFacts& facts) {
@@ -70,14 +45,8 @@ std::string why_ignored(const std::string& flag, const JvmFacts& facts) {
                        has_one_reader ? fmt::format("; add -XX:+Use{}GC", readers.collectors) : "");
   }
   if (collector != "Shenandoah") return "";
-  for (const Condition& condition : kShenandoahIgnores) {
-    const std::string value = facts.value_of(condition.setting);
-    if (matches_any(flag, condition.flags) && matches_any(value, condition.values)) {
-      return fmt::format("Shenandoah ignores {} with {}", flag,
-                         spell_jvm_flag(condition.setting, value));
-    }
-  }
-  return "";
+  return jvm::why_shenandoah_ignores(flag,
+                                     [&](const char* other) { return facts.value_of(other); });
 }
 
 }  // namespace evaclab::java

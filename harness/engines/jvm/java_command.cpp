@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/config/jvm/flag_meanings.hpp"
 #include "harness/config/jvm_choices.hpp"
 #include "harness/engines/jvm/ignored_flags.hpp"
 #include "harness/support/errors.hpp"
@@ -105,8 +106,11 @@ JavaCommand::JavaCommand(const Config& config)
   settle_collector(!config->runs_own_program());
   facts_ = &probe(java_, all_flags());
   for (const auto& [option, list] : config.choices().options) {
-    if (option != mode && config.idleness(*option).empty()) add_flag_for(*option, list.back());
+    if (option != mode && config.idleness(*option).empty())
+      add_one_of(flags_for(*option, list.back().text), list.back());
   }
+  for (const auto& [name, entry] : config->policy.parameters.entries)
+    add_one_of(jvm::flags_for(name, entry.value), config.choices().policy_parameters.at(name));
   settle_heap(*config);
   unlock();
   facts_ = &probe(java_, all_flags());
@@ -138,8 +142,7 @@ std::vector<JvmFlag> JavaCommand::all_flags() const {
 
 void JavaCommand::add(const std::string& word) { added_.push_back(word); }
 
-void JavaCommand::add_flag_for(const Option& option, const Choice& choice) {
-  std::vector<JvmFlag> flags = flags_for(option, choice.text);
+void JavaCommand::add_one_of(std::vector<JvmFlag> flags, const Choice& choice) {
   if (flags.empty()) return;
   std::erase_if(flags, [&](const JvmFlag& flag) { return !facts_->flags.contains(flag.name); });
   if (flags.empty()) {
@@ -192,11 +195,7 @@ void JavaCommand::unlock() {
   for (const JvmFlag& flag : flags_among(added_)) {
     const auto known = facts_->flags.find(flag.name);
     if (known != facts_->flags.end()) switches.insert(known->second.unlocked_by);
-    // Here it is the value that is locked.
-    if (matches_any(flag.typed, "*GCMode=passive *GCHeuristics=aggressive")) {
-      switches.insert("UnlockDiagnosticVMOptions");
-    }
-    if (flag.typed.ends_with("GCMode=iu")) switches.insert("UnlockExperimentalVMOptions");
+    if (matches_any(flag.name, "ShenandoahGC*")) switches.insert(jvm::unlocking_switch(flag));
   }
   switches.erase("");
   for (const std::string& name : switches)

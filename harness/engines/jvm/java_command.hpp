@@ -29,7 +29,7 @@ class JavaCommand {
 
  private:
   void add(const std::string& word);
-  void add_flag_for(const Option& option, const Choice& choice);
+  void add_one_of(std::vector<JvmFlag> flags, const Choice& choice);
   void settle_collector(bool is_twin);
   void settle_heap(const Settings& settings);
   void unlock();

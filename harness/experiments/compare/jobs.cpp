@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/config/pasted/pasted.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/host.hpp"
 #include "harness/support/strings.hpp"
@@ -15,6 +16,21 @@ constexpr const char* kDefaultJobsFolder = "evaclab-results";
 
 bool needs_a_verdict(const Option& option) {
   return option.role == Role::Output || option.field == &Settings::fail_on_worse;
+}
+
+/// In a job, a scenario's choices are long options, which would win over the flags that replace
+/// them.
+void drop_what_flags_replace(Choices& common, const Config& arm) {
+  drop_flags_without_meaning(common);
+  const Choices& used = arm.choices();
+  std::erase_if(common.options, [&](const auto& entry) {
+    return !entry.first->repeats && used.has(entry.first) &&
+           jvm::comes_from_a_flag(used.last(entry.first));
+  });
+  std::erase_if(common.policy_parameters, [&](const auto& entry) {
+    return used.policy_parameters.contains(entry.first) &&
+           jvm::comes_from_a_flag(used.policy_parameters.at(entry.first));
+  });
 }
 
 /// A scenario or a pasted flag may choose what is varied or idle, but a command line may not.
@@ -55,6 +71,7 @@ std::optional<std::string> results_folder_of(const Config& config) {
 
 std::string job_lines(Choices common, const std::vector<Arm>& arms, unsigned blocks) {
   drop_what_has_no_effect(common, arms);
+  if (!arms.front().config->java) drop_what_flags_replace(common, arms.front().config);
   common = common.without(&Settings::emit_jobs)
                .with(&Settings::out, results_folder_of(arms.front().config).value());
   std::vector<std::string> words = {program_path(), "compare"};

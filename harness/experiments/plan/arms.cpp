@@ -74,8 +74,7 @@ std::string why_not_varied(const Varied& varied, const Choices& choices) {
       return "--" + varied.option->name + " does not shape a run";
   }
   const Choice* const fixed = fixed_choice(varied, choices);
-  if (fixed == nullptr || fixed->source != Source::CommandLine || is_pasted_jvm_flag(*fixed))
-    return "";
+  if (fixed == nullptr || fixed->source != Source::CommandLine) return "";
   return fmt::format("{} fixes the same setting, and would have no effect", fixed->origin);
 }
 
@@ -130,10 +129,9 @@ std::vector<ArmValues> grid_of(const Choices& choices) {
 
 Choices with_values(const Choices& common, const ArmValues& values) {
   Choices own = common;
-  ArmValues jvm_flags;
   for (const auto& [name, value] : values.entries) {
     if (const Varied varied = varied_by(name, common); varied.is_jvm_flag) {
-      jvm_flags.add(name, value);
+      vary_jvm_flag(name, value, own);
     } else if (varied.option != nullptr) {
       own = own.with(*varied.option, value);
     } else {
@@ -141,7 +139,6 @@ Choices with_values(const Choices& common, const ArmValues& values) {
           .set(varied.parameter, {value, Source::CommandLine, varied.parameter});
     }
   }
-  vary_jvm_flags(jvm_flags, own);
   return own;
 }
 

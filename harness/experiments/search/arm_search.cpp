@@ -61,7 +61,7 @@ std::optional<EdgeSearch::Trial> ArmSearch::next() {
 }
 
 std::optional<Config> ArmSearch::config_of(EdgeSearch::Trial trial) const {
-  const Choices choices = config_.choices().with(&Settings::seed, config_->seed + trial.repeat);
+  const Choices choices = config_.asked().with(&Settings::seed, config_->seed + trial.repeat);
   try {
     return Config(
         config_->find == Sought::Rate

@@ -36,7 +36,7 @@ EVACLAB_FIELDS(Timeline, seconds, capacity, generational, window_start, heap, la
                failure_causes, region_size, region_stride, frames)
 
 EVACLAB_FIELDS(KeySettings, workload, seed, threads, rate, warmup, heap, mode, preset, gc_threads,
-               verify, cores)
+               verify, cores, unverified)
 EVACLAB_FIELDS(Machine, cpu, cores, memory, system, compiler, huge_pages, cost_table)
 EVACLAB_FIELDS(Cause, cause, cycles, option, advice, arguments, command)
 EVACLAB_FIELDS(Stages, set_up, warm_up, measured)
@@ -63,6 +63,7 @@ void put_fields(Json& json, const RecordedSettings& settings) {
   json = settings.options;
   if (settings.policy_params) json["policy-params"] = *settings.policy_params;
   if (settings.params) json["params"] = *settings.params;
+  if (settings.unverified) json["unverified"] = *settings.unverified;
 }
 
 void get_fields(const Json& json, RecordedSettings& settings) {
@@ -73,7 +74,7 @@ void get_fields(const Json& json, RecordedSettings& settings) {
   get_field(json, "params", settings.params);
   get_field(json, "policy_params", settings.policy_params);
   Json options = json;
-  for (const char* key : {"params", "policy-params"}) options.erase(key);
+  for (const char* key : {"params", "policy-params", "unverified"}) options.erase(key);
   options.get_to(settings.options);
 }
 

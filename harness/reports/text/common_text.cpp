@@ -40,6 +40,9 @@ void add_notes_on_runs(const Plan& plan, std::span<const RunBrief> runs,
     if (run.config.warmup) warmups.insert(*run.config.warmup);
   }
   if (plan.warmup && !warmups.empty()) notes.push_back(warmup_note(plan, warmups));
+  for (const ArmPlan& arm : plan.arms) {
+    if (arm.config.unverified) add_once(notes, *arm.config.unverified);
+  }
   if (plan.simulated) notes.emplace_back("Times are simulated.");
 }
 

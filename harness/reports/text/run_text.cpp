@@ -61,6 +61,7 @@ class SummaryWriter {
          collected && config_.preset ? "preset " + *config_.preset : "",
          collected && config_.gc_threads ? counted(*config_.gc_threads, "GC thread") : "",
          config_.verify == true ? "verified" : "", huge_pages()});
+    if (config_.unverified) row("Caution", {*config_.unverified});
     if (!result_.simulated) return;
     row("Simulated", {config_.cores ? counted(*config_.cores, "core") : "", "all times are virtual",
                       result_.event_hash ? "event hash " + *result_.event_hash : ""});

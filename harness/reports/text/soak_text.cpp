@@ -84,6 +84,9 @@ void put_into_words(Soak& soak) {
                              counts.empty() ? "nothing wrong" : joined(counts, ", "),
                              counted(soak.cases.size(), "case"), format_seconds(soak.seconds));
   soak.notes.push_back(drift_coverage_note(soak));
+  for (const SoakCase& soaked : soak.cases) {
+    if (soaked.config.unverified) add_once(soak.notes, *soaked.config.unverified);
+  }
   if (soak.simulated) soak.notes.emplace_back("The cases were simulated.");
 }
 

@@ -116,7 +116,7 @@ TEST_F(ScenarioFile, OverridesThePresetAndYieldsToTheCommandLine) {
       "preset = 'jdk25'\nevac-waste = 1.7\nheap = '64m'\nduration = '3s'\nlimit = 'ops.missed<1'\n"
       "workload = 'cache'\n[params]\nbatch = 3\nentries = 9\n",
       "--heap 32m --ops 4 --param entries=5 --limit cycles.full<1");
-  EXPECT_EQ(config->policy.pacing, "sleep");
+  EXPECT_EQ(config->policy.pacing, "jdk25");
   EXPECT_EQ(config->policy.evac_waste, 1.7);
   EXPECT_EQ(config->heap, 32_MiB);
   EXPECT_FALSE(config->duration);

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "harness/cli/commands.hpp"
-#include "harness/config/jvm/jvm_flag_table.hpp"
+#include "harness/config/jvm/flag_meanings.hpp"
 #include "harness/config/preflight.hpp"
 #include "harness/support/strings.hpp"
 #include "tests/harness/refusals.hpp"
@@ -84,13 +84,15 @@ TEST(JvmFlags, MeanTheSameAsTheirLongOptions) {
 }
 
 TEST(JvmFlags, AllNameRealOptionsAndValues) {
-  for (const jvm::Counterpart& counterpart : jvm::kCounterparts) {
-    EXPECT_NE(find_option(counterpart.option), nullptr) << counterpart.flag;
+  for (const jvm::Flag& flag : jvm::kFlags) {
+    EXPECT_TRUE(flag.setting.empty() || find_option(flag.setting) != nullptr ||
+                jvm::declared_parameter(flag.setting) != nullptr)
+        << flag.name;
   }
   for (const jvm::Translation& translation : jvm::kTranslations) {
-    const std::string flag =
-        "-XX:" + std::string(translation.flag) + "=" + std::string(translation.value);
-    EXPECT_EQ(warnings_about(flag).empty(), !translation.options.empty()) << flag;
+    const std::string line = (translation.builds.own ? "" : "--preset jdk25 ") +
+                             spell_jvm_flag(translation.flag, translation.value);
+    EXPECT_EQ(warnings_about(line).empty(), !translation.options.empty()) << line;
   }
 }
 
@@ -106,7 +108,7 @@ TEST(JvmFlags, ThatChangeNothingGetOneLineEach) {
 TEST(JvmFlags, WithoutACounterpartOrWithABadValueAreRefusedByName) {
   for (const auto& [flag, complaint] :
        Cases{{"-XX:+UseG1GC", "no counterpart"},
-             {"-XX:ShenandoahAgingCyclePeriod=2", "can only be 1"},
+             {"-XX:ShenandoahAgingCyclePeriod=2", "--preset jdk25 takes it"},
              {"-XX:ShenandoahEvacWast=2", "did you mean 'ShenandoahEvacWaste'"},
              {"-XX:ShenandoahEvacWaste=0.5", "1 to 100"},
              {"-XX:ShenandoahPacing", "-XX:+NAME"},

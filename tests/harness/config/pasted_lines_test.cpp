@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/cli/commands.hpp"
-#include "harness/config/pasted/pasted.hpp"
+#include "harness/config/flag_notes.hpp"
 #include "harness/experiments/compare/jobs.hpp"
 #include "harness/experiments/compare/judgement.hpp"
 #include "harness/support/host.hpp"
@@ -35,7 +35,8 @@ constexpr const char* kProduction =
     "-javaagent:/opt/agent.jar=port=9404 -agentlib:jdwp=transport=dt_socket,server=y "
     "--add-opens=java.base/java.lang=ALL-UNNAMED --enable-preview -XX:SoftMaxHeapSize=5g";
 constexpr const char* kProductionOptions =
-    "--heap 6g --mode generational --evac-waste 1.5 --gc-threads 3 --parallel-gc-threads 6";
+    "--preset jdk25 --heap 6g --region-size 2m --evac-waste 1.5 --gc-threads 3 "
+    "--parallel-gc-threads 6";
 
 Arguments words_of(const std::string& line) { return split(line, ' '); }
 
@@ -48,7 +49,12 @@ Parsed parse(Arguments words, const std::string& command = "run") {
   words.insert(words.begin(), command);
   Parsed parsed;
   ::testing::internal::CaptureStderr();
-  const std::string refusal = refusal_of([&] { parsed.invocation = parse_command_line(words); });
+  const std::string refusal = refusal_of([&] {
+    parsed.invocation = parse_command_line(words);
+    if (command != "run") return;
+    const Config config(parsed.invocation.choices);
+    account_for_flags({&config, 1});
+  });
   parsed.notes = ::testing::internal::GetCapturedStderr();
   if (refusal != "(accepted)") throw UsageError(refusal);
   return parsed;
@@ -88,14 +94,15 @@ TEST(ProductionLine, ReadsTheSameAsWordsAsAQuotedLineAndAsAFile) {
     const std::string note = parse(words).notes;
     EXPECT_THAT(note, AllOf(HasSubstr("passed over -Xms6g"), HasSubstr("SoftMaxHeapSize")));
     EXPECT_EQ(std::ranges::count(note, '\n'), 1) << note;
-    EXPECT_LT(note.size(), 240) << note;
+    EXPECT_LT(note.size(), 360) << note;
   }
 }
 
 TEST(PastedFlags, TheLastOneWins) {
   for (const auto& [flags, options] :
        Cases{{"-Xmx64g -XX:MaxHeapSize=1g -mx64m", "--heap 64m"},
-             {"-XX:+UseG1GC -XX:-UseG1GC -XX:-UseShenandoahGC -XX:+UseShenandoahGC", "--seed 1"},
+             {"-XX:+UseG1GC -XX:-UseG1GC -XX:-UseShenandoahGC -XX:+UseShenandoahGC",
+              "--preset jdk25 --mode single"},
              {"-XX:+UseEpsilonGC -XX:-UseEpsilonGC", "--seed 1"},
              {"-XX:+AlwaysTenure -XX:-AlwaysTenure", "--seed 1"},
              {"-XX:+ShenandoahOOMDuringEvacALot -XX:-ShenandoahOOMDuringEvacALot", "--seed 1"},
@@ -148,7 +155,7 @@ TEST(PastedFlags, AllThatIsRefusedIsListedAtOnce) {
                             "-XX:ShenandoahEvacWast=2",
                             "-Xmxlots",
                             "-XX:UseNUMA",
-                            "-XX:ShenandoahPacingSurcharge=2",
+                            "-XX:ShenandoahPacingIdleSlack=3",
                             "--simulat",
                             "-q",
                             "-dNumProduct=5",
@@ -283,7 +290,7 @@ TEST(VariedFlags, ThatWouldChangeNothingAreRefused) {
              {"--vary ShenandoahEvacWaste=1.2,2 --evac-waste 3", "--evac-waste decides"},
              {"--vary ShenandoahEvacWaste=1.2,2 --vary evac-waste=3,4", "--evac-waste decides"},
              {"--vary InitialTenuringThreshold=2,5", "AdaptiveTenuring decides"},
-             {"--vary MaxRAMPercentage=2,5 -Xmx1g", "-Xmx1g sizes the heap"},
+             {"--vary MaxRAMPercentage=2,5 -Xmx1g", "-Xmx1g decides"},
              {"--vary ShenandoahOldEvacWaste=2,3 --mode single", "no effect with --mode single"}}) {
     EXPECT_THAT(refusal_of([&] { arms_in(line); }), HasSubstr(complaint));
   }

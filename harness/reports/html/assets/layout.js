@@ -107,6 +107,7 @@ function showPage({ title, status }, ...content) {
         element("h1", title),
         status,
         report.simulated && badge("all times are simulated", "note"),
+        report.document.config?.unverified && badge("unverified preset", "note"),
       ),
       commandLine(command),
     ),

@@ -46,6 +46,19 @@ TEST_F(JvmFlags, AnOptionBecomesTheFlagThatTheCollectorReads) {
                             "-XX:ShenandoahGuaranteedYoungGCInterval=2000"}));
 }
 
+TEST_F(JvmFlags, APolicyParameterBecomesItsFlag) {
+  EXPECT_THAT(
+      added("--policy-param sampling-period=50ms --policy-param old-evac-share=50 --layout compact",
+            kGenerational),
+      ElementsAre("-XX:+UnlockExperimentalVMOptions", "-XX:+UseCompactObjectHeaders",
+                  "-XX:ShenandoahOldEvacRatioPercent=50",
+                  "-XX:ShenandoahAdaptiveSampleFrequencyHz=20"));
+  expect_early_refusal("run --policy-param runway-margin=2", kGenerational, "has no flag");
+  const Finished varied = evaclab("compare --runs 1 --json - --vary learning-cycles=1,2" +
+                                  subject(kShenandoah, "", java_of(25)));
+  EXPECT_THAT(varied.out, AllOf(HasSubstr("LearningSteps=1"), HasSubstr("LearningSteps=2")));
+}
+
 TEST_F(JvmFlags, OverrideTheProgramsHeapAndCollector) {
   const TempFolder folder;
   const std::string argfile =

@@ -10,6 +10,15 @@
 
 namespace evaclab {
 
+/// Several refusals as one.
+class Refused : public UsageError {
+ public:
+  Refused(const std::string& text, std::vector<std::string> parts)
+      : UsageError(text), messages(std::move(parts)) {}
+
+  std::vector<std::string> messages;
+};
+
 /// All that is wrong with a command line, so that one more attempt is enough.
 class Refusals {
  public:
@@ -21,17 +30,22 @@ class Refusals {
   void attempt(const auto& action) {
     try {
       action();
+    } catch (const Refused& several) {
+      for (const std::string& message : several.messages) add(message);
     } catch (const UsageError& error) {
       add(error.what());
     }
   }
 
+  bool empty() const { return messages_.empty(); }
+
   void throw_if_any() const {
     if (messages_.empty()) return;
     if (messages_.size() == 1) throw UsageError(messages_.front());
-    throw UsageError(fmt::format("{}{} arguments are refused:\n  {}", messages_.size(),
-                                 messages_.size() == kMostListed ? " or more" : "",
-                                 joined(messages_, "\n  ")));
+    throw Refused(
+        fmt::format("{}{} arguments are refused:\n  {}", messages_.size(),
+                    messages_.size() == kMostListed ? " or more" : "", joined(messages_, "\n  ")),
+        messages_);
   }
 
  private:
