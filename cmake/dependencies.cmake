@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
+find_package(Eigen3 REQUIRED CONFIG)
 find_package(fmt REQUIRED)
 find_package(cxxopts REQUIRED)
 find_package(nlohmann_json REQUIRED)

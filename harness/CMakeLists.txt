@@ -7,7 +7,7 @@ list(REMOVE_DUPLICATES folders)
 list(REMOVE_ITEM folders "" engines/driver config/plugins)
 evaclab_layer(evaclab_harness FOLDERS ${folders}
               USES evaclab_contract evaclab_policies nlohmann_json::nlohmann_json cxxopts::cxxopts
-                   PkgConfig::tomlplusplus pugixml::pugixml ZLIB::ZLIB Boost::headers
+                   PkgConfig::tomlplusplus pugixml::pugixml ZLIB::ZLIB Boost::headers Eigen3::Eigen
                    PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
 file(RELATIVE_PATH twins_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/evaclab)
 target_compile_definitions(evaclab_harness PRIVATE EVACLAB_VERSION="${PROJECT_VERSION}"

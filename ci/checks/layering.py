@@ -22,7 +22,7 @@ HARNESS_FOLDERS = [
         engines/measure engines/timeline engines/advice engines/guard engines/driver
         engines/gc_log engines/jvm engines
         experiments/store experiments/plan experiments/compare experiments/search experiments/soak
-        experiments cli .
+        experiments/calibrate experiments cli .
     """.split()
 ]
 JSON_FOLDER = PurePosixPath("harness/model/json")

@@ -26,7 +26,9 @@ constexpr EnumMap<Command, Synopsis> kSynopses = {{{
     {"[SCENARIO...] --duration T [options]", "Randomised, verified runs, and a verdict for CI."},
     {"LOG...|RESULT... [options]",
      "Read a JVM's GC log, show saved results, or merge an experiment's."},
-    {"workloads|scenarios|presets|policies|metrics|options",
+    {"[--java PATH] [--out DIR]",
+     "Measure this machine, or a JVM on it, and print a file for --costs."},
+    {"workloads|scenarios|presets|policies|metrics|costs|options",
      "What exists, with meanings and defaults."},
 }}};
 

@@ -5,7 +5,9 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/help.hpp"
 #include "harness/config/config.hpp"
+#include "harness/config/costs.hpp"
 #include "harness/config/scenarios.hpp"
+#include "harness/model/cost_kinds.hpp"
 #include "harness/model/metrics.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/strings.hpp"
@@ -85,6 +87,18 @@ std::string list_metrics(const Choices& /*choices*/) {
   return text;
 }
 
+std::string list_costs(const Choices& /*choices*/) {
+  const CostTable native = cost_table(default_costs(Preset::Genshen));
+  const CostTable jdk = cost_table(default_costs(Preset::Jdk25));
+  Table table = {{"Name", "Factor", "native", "jdk25", "Nanoseconds for"}};
+  for (const Cost kind : all_of<Cost>()) {
+    table.push_back({std::string(name_of(kind)), std::string(factor_of(kind)),
+                     format_number(native.nanoseconds[kind]), format_number(jdk.nanoseconds[kind]),
+                     std::string(about(kind).meaning)});
+  }
+  return columns(table, "llrrl");
+}
+
 struct Listing {
   std::string_view name;
   std::string (*write)(const Choices&);
@@ -96,6 +110,7 @@ constexpr auto kListings = std::to_array<Listing>({
     {"presets", list_presets},
     {"policies", list_policies},
     {"metrics", list_metrics},
+    {"costs", list_costs},
     {"options", [](const Choices&) { return option_reference(); }},
 });
 

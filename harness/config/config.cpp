@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/config/costs.hpp"
 #include "harness/config/jvm_choices.hpp"
 #include "harness/config/overwriting.hpp"
 #include "harness/config/policy_choices.hpp"
@@ -87,12 +88,20 @@ Config::Config(Choices choices, const Config* baseline)
   sizing_ = baseline != nullptr ? baseline->sizing_ : sizing_context();
   settings_.parameters = resolved(chosen_parameters(), sizing_);
   for (const Option& option : all_options()) apply_default(option);
+  if (given(&Settings::costs)) choose_costs();
   check_limits_are_measured(settings_);
   protect_inputs_of_run(choices_, settings_, workload());
 }
 
 void Config::apply_default(const Option& option) {
   if (option.settle && !given(option)) option.settle(settings_, *this);
+}
+
+void Config::choose_costs() {
+  const Choice& choice = choices_.last(&Settings::costs);
+  settings_.costs =
+      blaming(choice.origin, [&] { return spelled_costs(choice.text, settings_.policy.preset); });
+  protect_input(choice.text, "the cost file", choices_);
 }
 
 void Config::choose_workload() {

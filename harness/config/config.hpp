@@ -56,6 +56,7 @@ class Config {
  private:
   void apply_default(const Option& option);
   void choose_workload();
+  void choose_costs();
   /// Whether its value here is that of the run. A JVM has defaults of its own.
   bool is_in_force(const Option& option) const;
   /// The context's rate is zero unless the user gave one.

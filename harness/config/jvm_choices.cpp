@@ -48,7 +48,6 @@ void require_requests_for(Metric wanted) {
 
 Options jvm_options() {
   using enum Command;
-  const std::vector commands = {Run, Compare, Search};
   return in_group(
       "JVM",
       {bound(&Settings::java,
@@ -56,17 +55,18 @@ Options jvm_options() {
               .placeholder = "PATH",
               .help = "Run the Java twin of churn, cache or trees on this `java`, or JDK. With a "
                       "program of your own, the JVM that runs it.",
-              .commands = commands}),
+              .commands = {Run, Compare, Search, Calibrate}}),
        bound(&Settings::java_arguments,
              {.name = "java-arg",
               .placeholder = "WORD",
               .help = "A word of your own program's java command. On a command line, end with "
                       "`-- java ARGS...` instead.",
-              .commands = commands,
+              .commands = {Run, Compare, Search},
               .verbatim = true}),
        bound(&Settings::jvm_flags, {.name = "jvm-flag",
                                     .placeholder = "FLAG",
                                     .help = "The same as a pasted flag. A JVM gets it unchanged.",
+                                    .commands = {Run, Compare, Search, Soak, Calibrate},
                                     .verbatim = true})});
 }
 

@@ -4,6 +4,7 @@
 
 #include "harness/config/binding.hpp"
 #include "harness/config/config.hpp"
+#include "harness/config/costs.hpp"
 #include "harness/config/jvm_choices.hpp"
 #include "harness/config/plugins/loader.hpp"
 #include "harness/support/errors.hpp"
@@ -287,6 +288,15 @@ Options simulation_options() {
                                    .domain = Domain::count(1, 256),
                                    .help = "Simulated cores.",
                                    .idle = idle_on_real_threads}),
+          bound(
+              &Settings::costs,
+              {.name = "costs",
+               .placeholder = "native|jdk25|FILE",
+               .help = "What work takes in simulated time. A file comes from `evaclab calibrate`. "
+                       "A name may be followed by changes, as in \"jdk25 marking=1.5\".",
+               .idle = idle_on_real_threads},
+              {"jdk25 for a JDK's preset, else native",
+               [](const Config& config) { return default_costs(config->policy.preset); }}),
           bound(&Settings::explore, {.name = "explore",
                                      .help = "Switch simulated threads at random atomic "
                                              "operations, to find races. Meant for tiny heaps.",

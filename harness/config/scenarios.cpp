@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "harness/config/costs.hpp"
 #include "harness/support/embedded.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -77,6 +78,8 @@ class ScenarioReader {
         read_parameters(key, *node, scenario_.choices.parameters);
       } else if (key == "policy-params") {
         read_parameters(key, *node, scenario_.choices.policy_parameters);
+      } else if (key == "costs" && node->is_table()) {
+        read_costs(*node->as_table());
       } else {
         read_option(key, *node);
       }
@@ -111,6 +114,21 @@ class ScenarioReader {
       parameters.set(name, choice_at(*node, name));
   }
 
+  void read_costs(const toml::table& table) {
+    std::string base;
+    std::string changes;
+    for (const Entry& entry : in_file_order(table)) {
+      const Choice choice = choice_at(*entry.node, entry.key);
+      if (entry.key == "base") {
+        base = choice.text;
+        continue;
+      }
+      changes += " " + blaming(choice.origin, [&] { return cost_word(entry.key, choice.text); });
+    }
+    scenario_.choices.set(&Settings::costs,
+                          {base + changes, Source::Scenario, place(table, "costs")});
+  }
+
   void read_option(const std::string& name, const toml::node& node) {
     const Option* const option = find_option(name);
     if (option == nullptr) {
@@ -128,7 +146,8 @@ class ScenarioReader {
       }
     } else {
       Choice choice = choice_at(node, name);
-      if (option->field == &Settings::plugins) {
+      if (option->field == &Settings::plugins ||
+          (option->field == &Settings::costs && looks_like_cost_file(choice.text))) {
         choice.text = std::filesystem::path(scenario_.name).parent_path() / trimmed(choice.text);
       }
       scenario_.choices.set(*option, choice);
@@ -179,6 +198,10 @@ std::vector<Scenario> built_in_scenarios() {
     scenarios.push_back(ScenarioReader(built_in_name(file)).read(file.contents));
   }
   return scenarios;
+}
+
+Scenario parse_scenario(const std::string& name, std::string_view text) {
+  return ScenarioReader(name).read(text);
 }
 
 Scenario load_scenario(const std::string& name) {

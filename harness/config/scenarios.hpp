@@ -16,6 +16,9 @@ struct Scenario {
 
 std::vector<Scenario> built_in_scenarios();
 
+/// Throws `UsageError`.
+Scenario parse_scenario(const std::string& name, std::string_view text);
+
 /// A built-in scenario, or else a TOML file. Throws `UsageError`.
 Scenario load_scenario(const std::string& name);
 

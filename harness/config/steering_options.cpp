@@ -77,7 +77,7 @@ Options scheduling_options() {
                                  .placeholder = "DIR",
                                  .help = "Keep each run's result here as it ends. The same command "
                                          "resumes, and a higher --runs adds runs.",
-                                 .commands = {Compare, Search}}),
+                                 .commands = {Compare, Search, Calibrate}}),
           bound(&Settings::emit_jobs, {.name = "emit-jobs",
                                        .help = "Measure nothing; print a command for each block of "
                                                "paired runs, for a scheduler.",

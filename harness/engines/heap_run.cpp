@@ -2,6 +2,7 @@
 
 #include <sys/prctl.h>
 
+#include "harness/config/costs.hpp"
 #include "harness/engines/advice/advice.hpp"
 #include "harness/engines/advice/sizing_hint.hpp"
 #include "harness/engines/driver/driver.hpp"
@@ -32,7 +33,10 @@ Policies policies_for(const Config& config) {
 }
 
 RunPlan plan_of(const Config& config) {
-  return {.machine = {.cores = config->cores, .seed = config->seed, .explore = config->explore},
+  return {.machine = {.cores = config->cores,
+                      .seed = config->seed,
+                      .explore = config->explore,
+                      .costs = cost_table(config->costs)},
           .heap = config->heap_settings(),
           .policies = [&config] { return policies_for(config); },
           .workload = config.workload(),
@@ -108,19 +112,17 @@ class HeapRun {
     if (conclusion.checksum) result_.checksum = hexadecimal(*conclusion.checksum);
     for (const Figure& figure : conclusion.figures)
       result_.workload_figures.add(figure.name, figure.value);
-    if (config_->simulate)
-      result_.event_hash = hexadecimal(
-          events_.digest(conclusion.simulation.value_or(SimulationFacts()).schedule_digest));
-    if (conclusion.simulation) {
-      result_.machine->cost_table = conclusion.simulation->cost_table;
-      result_.simulated_work = as_map(conclusion.simulation->work);
-    }
+    if (!config_->simulate) return;
+    result_.event_hash = hexadecimal(events_.digest(conclusion.schedule_digest));
+    result_.machine->cost_table = cost_digest_;
+    result_.simulated_work = measurements_.work_in_window();
   }
 
   const Config& config_;
   Audience& audience_;
   /// Begun beforehand, since a plugin may be rebuilt during the run.
   RunResult result_;
+  unsigned cost_digest_ = digest_of(cost_table(config_->costs));
   Measurements measurements_;
   EventHash events_;
   Settling settling_;

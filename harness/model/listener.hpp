@@ -21,6 +21,7 @@ struct HeapCounters {
   Bytes allocated;
   Duration gc_cpu{};
   RarePathCounts rare_paths;
+  WorkCounts work;
 };
 
 /// Taken every `kSamplePeriod` from the start of set-up, and at both ends of the measured window.

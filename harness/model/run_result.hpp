@@ -56,6 +56,7 @@ struct Machine {
   std::string compiler;
   /// The share of the heap that got them.
   std::optional<double> huge_pages;
+  /// A digest of the simulator's prices.
   std::optional<unsigned> cost_table;
 };
 
@@ -123,7 +124,7 @@ struct RunDetail {
   Named<OperationLatency> operations;
   Named<std::optional<double>> workload_figures;
   std::map<RarePath, std::uint64_t> rare_paths;
-  std::optional<std::map<Cost, std::uint64_t>> simulated_work;
+  Named<std::uint64_t> simulated_work;
   Curve latency_percentiles;
   Curve pause_percentiles;
   Curve mmu;

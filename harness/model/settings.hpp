@@ -63,6 +63,8 @@ struct RunSettings {
   bool simulate = false;
   unsigned cores = 2;
   bool explore = false;
+  /// Once resolved, words that need no file.
+  std::string costs;
 
   /// Set if a JVM makes the run.
   std::optional<std::string> java;

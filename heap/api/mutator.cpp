@@ -77,6 +77,7 @@ Object* Mutator::make_zeroed_slowly(Mould mould, std::size_t length, Bytes eleme
   for (Words cleared(1); cleared < size; cleared += kWordsPerSlice) {
     const Words slice = std::min(kWordsPerSlice, size - cleared);
     platform::charge(Cost::WordAllocated, slice.count());
+    platform::touch_new(thread_->pending->address() + cleared.count(), to_bytes(slice));
     std::memset(thread_->pending->address() + cleared.count(), 0, to_bytes(slice).count());
     poll();
   }
@@ -89,7 +90,7 @@ Object* Mutator::make_zeroed_slowly(Mould mould, std::size_t length, Bytes eleme
 
 Ref Mutator::heal(Slot& slot, Ref value) {
   if (sabotaged(Protection::LoadBarrier)) return value;
-  platform::charge(Cost::SlotUpdated);
+  platform::charge(Cost::SlotHealed);
   const Ref copy = heap_.collector().evacuator.evacuate(value, thread_->copying);
   // If this fails, the slot has been healed or given something newer.
   if (copy != value) slot.replace(value, copy);
@@ -97,6 +98,7 @@ Ref Mutator::heal(Slot& slot, Ref value) {
 }
 
 inline void Mutator::log_overwritten(Ref value) {
+  platform::charge(Cost::SlotLogged);
   *overwritten_top++ = value;
   if (overwritten_top == overwritten_end) [[unlikely]] {
     heap_.collector().flush_overwritten(*thread_);
@@ -112,7 +114,7 @@ void Mutator::write_while_marking(Slot& slot, Object* value) {
 
 void Mutator::remember(Slot& slot) {
   if (sabotaged(Protection::RememberedInsert)) return;
-  platform::charge(Cost::SlotUpdated);
+  platform::charge(Cost::SlotRemembered);
   heap_.collector().space.remembered.current().insert(slot);
 }
 

@@ -162,6 +162,7 @@ class Mutator : public FastState {
   }
 
   [[gnu::always_inline]] void claim(HeapWord* start, Bytes size) {
+    platform::touch_new(start, size);
     platform::charge(Cost::Allocation);
     platform::charge(Cost::WordAllocated, to_words(size).count());
     top = reinterpret_cast<HeapWord*>(reinterpret_cast<std::byte*>(start) + size.count());
@@ -231,6 +232,7 @@ class Mutator : public FastState {
   [[gnu::always_inline]] static Slot& slot_of(const H& array, std::size_t index) {
     auto* const object = array.operator->();
     check(index < object->length(), "an array index is out of bounds");
+    platform::note_indexing();
     return reinterpret_cast<Slot*>(object->address() + 1)[index];
   }
 
@@ -240,11 +242,14 @@ class Mutator : public FastState {
     if (barriers.forwarding && regions.flags(value).in_collection_set) [[unlikely]] {
       value = heal(slot, value);
     }
+    platform::touch_loaded(&slot);
+    platform::touch_loaded(regions.object(value));
     return regions.object(value);
   }
 
   [[gnu::always_inline]] void write(Slot& slot, Object* value) {
     platform::charge(Cost::Store);
+    platform::touch_stored(&slot);
     if (barriers.marking) [[unlikely]] {
       return write_while_marking(slot, value);
     }
@@ -253,6 +258,9 @@ class Mutator : public FastState {
   }
 
   [[gnu::always_inline]] void remember_if_old_to_young(Slot& slot, Object* value) {
+    if (platform::has_cards() && regions.flags(compress(&slot)).old) {
+      platform::dirty_cards(&slot, Bytes(sizeof(Slot)));
+    }
     if (regions.flags(compress(&slot)).old && !is_remembered(slot) &&
         regions.flags(compress(value)).young) [[unlikely]] {
       remember(slot);

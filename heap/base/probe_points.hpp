@@ -59,27 +59,4 @@ constexpr auto names_of(RarePath /*tag*/) {
 }
 using RarePathCounts = EnumMap<RarePath, std::uint64_t>;
 
-/// The kinds of work that take simulated time.
-enum class Cost {
-  Allocation,
-  WordAllocated,
-  Load,
-  Store,
-  SlowPath,
-  ObjectMarked,
-  SlotScanned,
-  ObjectCopied,
-  WordCopied,
-  ObjectWalked,
-  SlotUpdated,
-  RegionVisited,
-  WordCleared,
-  Compute,
-};
-constexpr auto names_of(Cost /*tag*/) {
-  return enum_names("allocation", "word-allocated", "load", "store", "slow-path", "object-marked",
-                    "slot-scanned", "object-copied", "word-copied", "object-walked", "slot-updated",
-                    "region-visited", "word-cleared", "compute");
-}
-
 }  // namespace evaclab

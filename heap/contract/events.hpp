@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "heap/base/costs.hpp"
 #include "heap/base/enums.hpp"
 #include "heap/base/units.hpp"
 #include "heap/contract/phase.hpp"
@@ -109,6 +110,8 @@ struct CycleRecord {
   EnumMap<Phase, Duration> phase_times;
   /// CPU time of workers, controller and assists, under the phase whose work it was.
   EnumMap<Phase, Duration> phase_cpu;
+  /// What the simulator charged any thread for during those phases.
+  WorkCounts work;
   HeapSnapshot before;
   /// Before the generations are resized for the next cycle.
   HeapSnapshot after;

@@ -73,6 +73,7 @@ void Controller::take_turn() {
 }
 
 std::optional<Trigger> Controller::poll_trigger() {
+  platform::charge(Cost::Poll);
   TriggerSnapshot snapshot = collector_.trigger_snapshot();
   next_poll_ = snapshot.now + kPollInterval;
   if (collector_.settings.mode == Mode::None) return std::nullopt;
@@ -174,6 +175,7 @@ void Controller::finish(std::span<const CycleRecord> records) {
     collector_.sink.on_trigger(record.id, record.start, record.trigger);
   }
   collector_.announce(std::nullopt, CycleKind::Young);
+  platform::charge(Cost::CycleEnd);
   // Only now, so that a run cannot end before it has heard of the cycle that served it.
   requests_.deliver_answers();
 

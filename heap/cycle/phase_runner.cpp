@@ -8,6 +8,7 @@ void PhaseRunner::run_concurrently(Cycle& cycle, const std::function<bool()>& ne
                                    const std::function<bool()>& may_go_on) {
   PhaseEvent event = begin(cycle.record, cycle.phase());
   metered(cycle, [&] {
+    fixed_costs_.charge_concurrent(event.phase);
     const Fault fault = allocation_fault({.phase = event.phase, .kind = event.kind});
     if (traits_of(event.phase).brief && collector_.probes.leave_time_for(fault) && !may_go_on()) {
       return;
@@ -28,6 +29,7 @@ void PhaseRunner::run_pause(Cycle& cycle) {
   PhaseEvent pause;
   metered(cycle, [&] {
     pause = stop(cycle.record, cycle.phase());
+    fixed_costs_.charge_work(cycle.phase());
     cycle.advance();
     resume(pause);
   });
@@ -40,6 +42,7 @@ PhaseEvent PhaseRunner::stop(const CycleRecord& record, Phase phase) {
   PhaseEvent pause = begin(record, phase);
   collector_.world.stop();
   pause.time_to_safepoint = platform::now() - pause.start;
+  fixed_costs_.charge_pause(phase);
   collector_.crew.note_pause(pause.start + pause.time_to_safepoint);
   return pause;
 }
@@ -47,6 +50,7 @@ PhaseEvent PhaseRunner::stop(const CycleRecord& record, Phase phase) {
 void PhaseRunner::finish_stopped(Cycle& cycle) {
   while (!cycle.done()) {
     metered(cycle, [&] {
+      fixed_costs_.charge_work(cycle.phase());
       if (!is_pause(cycle.phase())) collector_.crew.finish(cycle.work());
       cycle.advance();
     });
@@ -82,7 +86,13 @@ void PhaseRunner::metered(Cycle& cycle, const std::function<void()>& body) {
   const auto cpu_time = [&] { return platform::thread_cpu_time() + collector_.crew.cpu_time(); };
   const Phase phase = cycle.phase();
   const Duration before = cpu_time();
+  const WorkCounts work_before = platform::work_done();
   body();
+  if constexpr (platform::kSimulated) {
+    const WorkCounts work = platform::work_done();
+    for (const Cost kind : all_of<Cost>())
+      cycle.record.work[kind] += work[kind] - work_before[kind];
+  }
   cycle.record.phase_cpu[phase] += cpu_time() - before;
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "heap/cycle/cycle.hpp"
+#include "heap/cycle/fixed_costs.hpp"
 
 namespace evaclab {
 
@@ -30,6 +31,7 @@ class PhaseRunner {
   void metered(Cycle& cycle, const std::function<void()>& body);
 
   Collector& collector_;
+  FixedCosts fixed_costs_{collector_};
 };
 
 }  // namespace evaclab

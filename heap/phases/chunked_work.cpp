@@ -1,5 +1,7 @@
 #include "heap/phases/chunked_work.hpp"
 
+#include <algorithm>
+
 namespace evaclab {
 namespace {
 
@@ -15,6 +17,10 @@ std::span<T> cut_front(std::span<T>& range, std::size_t most) {
 std::optional<Bytes> ChunkedWork::step(CopyContext& context) {
   const std::optional<Chunk> chunk = claim();
   if (!chunk) return std::nullopt;
+  if (const auto* cards = std::get_if<CardChunk>(&*chunk)) {
+    charge_card_scan(*cards);
+    return Bytes(0);
+  }
   return process(*chunk, context);
 }
 
@@ -42,21 +48,30 @@ void ChunkedWork::add_remembered(const SlotSet& set) {
   }
 }
 
+void ChunkedWork::add_cards(bool for_roots) {
+  if (!platform::has_cards()) return;
+  const auto is_old = [](const Region& region) { return region.is(Generation::Old); };
+  for (std::span<const Region> rest = space.regions.all(); !rest.empty();) {
+    const std::span<const Region> some = cut_front(rest, kChunkRegions);
+    if (std::ranges::any_of(some, is_old)) add(CardChunk{some, for_roots});
+  }
+}
+
 std::optional<Chunk> ChunkedWork::claim() {
   const platform::Lock lock(mutex_);
   if (chunks_.empty()) return std::nullopt;
   bool exhausted = true;
   const Chunk piece = std::visit(
       [&]<class Kind>(Kind& rest) -> Chunk {
-        if constexpr (std::is_same_v<Kind, PackedChunk>) {
-          // Only walking it finds a place to cut.
+        if constexpr (std::is_same_v<Kind, PackedChunk> || std::is_same_v<Kind, CardChunk>) {
+          // Only walking packed objects finds a place to cut.
           return rest;
         } else if constexpr (std::is_same_v<Kind, ArrayChunk>) {
-          exhausted = rest.slots.size() <= kChunkSlots;
-          return Kind{cut_front(rest.slots, kChunkSlots)};
+          exhausted = rest.slots.size() <= chunk_slots();
+          return Kind{cut_front(rest.slots, chunk_slots())};
         } else {
-          exhausted = rest.words.size() <= kChunkSize.count();
-          return Kind{cut_front(rest.words, kChunkSize.count())};
+          exhausted = rest.words.size() <= chunk_size().count();
+          return Kind{cut_front(rest.words, chunk_size().count())};
         }
       },
       chunks_.front());

@@ -4,6 +4,7 @@
 #include <span>
 #include <variant>
 
+#include "heap/phases/cards.hpp"
 #include "heap/phases/walks.hpp"
 #include "heap/phases/work.hpp"
 
@@ -25,7 +26,19 @@ struct RememberedChunk {
 struct ArrayChunk {
   std::span<Slot> slots;
 };
-using Chunk = std::variant<MarkedChunk, PackedChunk, RememberedChunk, ArrayChunk>;
+using Chunk = std::variant<MarkedChunk, PackedChunk, RememberedChunk, ArrayChunk, CardChunk>;
+
+/// What a phase pays for visiting the slots of objects.
+struct WalkCosts {
+  Cost bitmap_word;
+  Cost object;
+  Cost slot;
+  Cost miss;
+};
+inline constexpr WalkCosts kUpdating{Cost::UpdateBitmapWord, Cost::ObjectWalked, Cost::SlotExamined,
+                                     Cost::UpdateNear};
+inline constexpr WalkCosts kPromoting{Cost::CopyBitmapWord, Cost::ObjectPromoted,
+                                      Cost::SlotPromoted, Cost::CopyNear};
 
 /// Work on ranges of the heap, handed out in pieces small enough for one step.
 class ChunkedWork : public Work {
@@ -43,16 +56,20 @@ class ChunkedWork : public Work {
   void add_live_objects(const Region& region, HeapWord* limit);
   /// Adds whatever `set` holds for old regions.
   void add_remembered(const SlotSet& set);
+  /// Adds the time that a JVM would take to scan its cards instead, if these are its costs.
+  void add_cards(bool for_roots);
 
   /// Visits each slot of a chunk of objects or of an array, and leaves the excess to later steps.
   template <class Visit>
-  Bytes visit_slots(const Chunk& chunk, Visit&& visit);
+  Bytes visit_slots(const Chunk& chunk, const WalkCosts& costs, Visit&& visit);
 
   Space& space;
 
  private:
-  static constexpr Words kChunkSize = to_words(64_KiB);
-  static constexpr std::size_t kChunkSlots = 4096;
+  /// Never less than a group of a `SlotSet`.
+  static Words chunk_size() { return to_words(platform::scaled_down(64_KiB, 2_KiB)); }
+  static std::size_t chunk_slots() { return platform::scaled_down(4096UL, 64UL); }
+  static constexpr std::size_t kChunkRegions = 16;
   static constexpr Words kCacheLine{8};
   static constexpr Words kFetchAhead = to_words(4_KiB);
 
@@ -63,28 +80,30 @@ class ChunkedWork : public Work {
 };
 
 template <class Visit>
-Bytes ChunkedWork::visit_slots(const Chunk& chunk, Visit&& visit) {
+Bytes ChunkedWork::visit_slots(const Chunk& chunk, const WalkCosts& costs, Visit&& visit) {
   if (const auto* array = std::get_if<ArrayChunk>(&chunk)) {
-    platform::charge(Cost::SlotScanned, array->slots.size());
+    platform::charge(costs.slot, array->slots.size());
     for (Slot& slot : array->slots) visit(slot);
     return Bytes(array->slots.size_bytes());
   }
 
   Words visited;
   const auto visit_object = [&](Object* object, Header header) {
-    platform::charge(Cost::ObjectWalked);
+    platform::charge(costs.object);
+    platform::touch(costs.miss, object);
     const std::span<Slot> slots = object->slots(header);
-    if (slots.size() > kChunkSlots) [[unlikely]] {
+    if (slots.size() > chunk_slots()) [[unlikely]] {
       add(ArrayChunk{slots});
       return;
     }
-    platform::charge(Cost::SlotScanned, slots.size());
+    platform::charge(costs.slot, slots.size());
     for (Slot& slot : slots) visit(slot);
     visited += header.size();
   };
 
   if (const auto* marked = std::get_if<MarkedChunk>(&chunk)) {
     const RegionMap map = space.regions.map();
+    platform::charge(costs.bitmap_word, marked->words.size() / BitView::kBitsPerWord);
     for_each_marked(space, marked->words, [&](Ref ref) {
       const Header header = map.object(ref)->header();
       if (!header.is_forwarded()) visit_object(map.object(ref), header);
@@ -95,7 +114,7 @@ Bytes ChunkedWork::visit_slots(const Chunk& chunk, Visit&& visit) {
   const WordRange words = std::get<PackedChunk>(chunk).words;
   std::size_t offset = 0;
   std::size_t fetched = 0;
-  while (offset < std::min<std::size_t>(words.size(), kChunkSize.count())) {
+  while (offset < std::min<std::size_t>(words.size(), chunk_size().count())) {
     Object* const object = Object::at(&words[offset]);
     const Header header = object->header();
     // Each header leads to the next, so only fetching every line well ahead hides the misses.

@@ -68,7 +68,8 @@ void Compaction::plan_lane(Lane& lane) {
       outcome.from[source->generation] += std::exchange(block_size, Words(0));
     };
     for_each_marked(space_, source->marked_part(), [&](Ref ref) {
-      platform::charge(Cost::ObjectWalked);
+      platform::charge(Cost::ObjectCompacted);
+      platform::touch(Cost::UpdateNear, map_.object(ref));
       if (block != &table_.block_of(ref)) place_block();
       block = &table_.block_of(ref);
       const Words size = map_.object(ref)->header().size();
@@ -144,7 +145,8 @@ void Compaction::move_lane(Lane& lane) {
     const Outcome* holder;
   };
   const auto update = [&](Edge edge) {
-    platform::charge(Cost::SlotUpdated);
+    platform::charge(Cost::SlotCompacted);
+    platform::touch(Cost::UpdateNear, map_.object(edge.slot->load()));
     const Ref slid = table_.destination(edge.slot->load());
     const Outcome& target = outcome_at(slid);
     edge.slot->store(moved_down(slid, target.shift));
@@ -157,9 +159,10 @@ void Compaction::move_lane(Lane& lane) {
   const auto slide = [&](Ref ref) {
     const Header header = map_.object(ref)->header();
     const Ref slid = table_.destination(ref);
-    platform::charge(Cost::ObjectWalked);
+    platform::charge(Cost::ObjectCompacted);
+    platform::touch(Cost::UpdateNear, map_.object(ref));
     if (slid != ref) {
-      platform::charge(Cost::WordCopied, header.size().count());
+      platform::charge(Cost::WordCompacted, header.size().count());
       std::memmove(map_.object(slid)->address(), map_.object(ref)->address(),
                    to_bytes(header.size()).count());
     }
@@ -196,7 +199,7 @@ void Compaction::finish() {
         space_.regions[map_.region_of(moved_down(compress(region.bottom), outcome.shift))];
     space_.free->occupy(home, outcome.generation, outcome.size());
     if (&home != &region) {
-      platform::charge(Cost::WordCopied, outcome.size().count());
+      platform::charge(Cost::WordCompacted, outcome.size().count());
       platform::unpoison(region.bottom, size);
       std::memmove(home.bottom, region.bottom, size.count());
     }

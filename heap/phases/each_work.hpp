@@ -18,7 +18,7 @@ class EachWork final : public Work {
   std::optional<Bytes> step(CopyContext& /*context*/) override {
     const std::size_t index = claimed_.fetch_add(1);
     if (index >= items_.size()) return std::nullopt;
-    platform::charge(Cost::RegionVisited);
+    platform::charge(Cost::RegionRecycled);
     process_(*items_[index]);
     return Bytes(0);
   }

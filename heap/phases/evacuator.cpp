@@ -65,7 +65,9 @@ void Evacuator::begin(Age tenuring_threshold, bool ages_survivors) {
 [[gnu::always_inline]] inline void Evacuator::remember_young_targets(Object* copy,
                                                                      Header header) const {
   if (sabotaged(Protection::PromotedBits)) return;
-  platform::charge(Cost::SlotScanned, header.reference_count());
+  platform::charge(Cost::ObjectPromoted);
+  platform::charge(Cost::SlotPromoted, header.reference_count());
+  platform::dirty_cards(copy, to_bytes(header.size()));
   for (const Slot& slot : copy->slots(header)) {
     if (map_.flags(slot.load()).young) space_.remembered.current().insert(slot);
   }
@@ -98,6 +100,8 @@ void Evacuator::begin(Age tenuring_threshold, bool ages_survivors) {
 
   platform::charge(Cost::ObjectCopied);
   platform::charge(Cost::WordCopied, size.count());
+  platform::touch(Cost::CopyNear, original);
+  platform::touch_new(to.start, to_bytes(size));
   const Age new_age = std::min(age + ageing_, kOldestAge);
   platform::copy_speculatively(to.start + 1, original->address() + 1, size - Words(1));
   Object::at(to.start)->set_header(header.with_age(new_age));
@@ -129,6 +133,7 @@ Ref Evacuator::evacuate(Ref ref, CopyContext& context) {
 
 Bytes Evacuator::evacuate_marked(WordRange words, CopyContext& context) {
   const Region& region = space_.regions[map_.region_of(compress(words.data()))];
+  platform::charge(Cost::CopyBitmapWord, words.size() / BitView::kBitsPerWord);
   Words moved;
   const auto move = [&](Ref ref) { moved += evacuate_inline(ref, region, context); };
   // A part is often made just before its holder. Copied after it instead, its start shares a cache

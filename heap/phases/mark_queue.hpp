@@ -33,15 +33,16 @@ class MarkQueue {
   /// Takes up to `kShare` edges, or else as many slots. Edges go first, to keep the queue short.
   Claim claim(Ref* edges) {
     const platform::Lock lock(mutex_);
+    const std::size_t share = platform::scaled_down(kShare, 32UL);
     if (!edges_.empty()) {
       // Half, because a few edges may lead to most of the heap.
-      const std::size_t count = std::min(kShare, (edges_.size() + 1) / 2);
+      const std::size_t count = std::min(share, (edges_.size() + 1) / 2);
       std::ranges::copy(std::span(edges_).last(count), edges);
       edges_.resize(edges_.size() - count);
       return {.edges = count};
     }
     if (arrays_.empty()) return {};
-    const std::span<Slot> slice = arrays_.back().first(std::min(kShare, arrays_.back().size()));
+    const std::span<Slot> slice = arrays_.back().first(std::min(share, arrays_.back().size()));
     arrays_.back() = arrays_.back().subspan(slice.size());
     if (arrays_.back().empty()) arrays_.pop_back();
     return {.slice = slice};

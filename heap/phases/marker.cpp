@@ -7,6 +7,7 @@ namespace evaclab {
 namespace {
 
 constexpr std::size_t kEdgesPerStep = 4096;
+constexpr std::size_t kFewestEdgesPerStep = 8;
 /// Objects with more references go to the queue, to be scanned in slices.
 constexpr std::size_t kMostSlotsAtOnce = 256;
 constexpr std::size_t kStackHighWater = 2048;
@@ -42,6 +43,7 @@ class Marker::Tracer {
         cohort_offsets_(marker.cohort_offsets_.data()),
         live_(scratch.live.data()),
         finds_old_roots_(marker.old_marker_ != nullptr),
+        takes_census_(marker.scope_ == MarkScope::Young),
         bottom_(scratch.stack.data()),
         top_(bottom_) {}
 
@@ -55,7 +57,10 @@ class Marker::Tracer {
   }
 
  private:
-  bool has_budget() const { return edges_ < kEdgesPerStep && top_ < bottom_ + kStackHighWater; }
+  bool has_budget() const {
+    return edges_ < platform::scaled_down(kEdgesPerStep, kFewestEdgesPerStep) &&
+           top_ < bottom_ + kStackHighWater;
+  }
 
   [[gnu::always_inline]] bool claim() {
     const MarkQueue::Claim claim = queue_.claim(top_);
@@ -87,9 +92,13 @@ class Marker::Tracer {
       scratch_.old_roots.push_back(ref);
       return;
     }
+    Object* const object = map_.object(ref);
+    platform::charge(Cost::EdgeFollowed);
+    platform::touch_mark(Cost::MarkNear, object);
     if (!marks_.set(index_of(ref))) return;
     platform::charge(Cost::ObjectMarked);
-    Object* const object = map_.object(ref);
+    if (platform::kSimulated && takes_census_) platform::charge(Cost::ObjectAged);
+    platform::touch(Cost::MarkNear, object);
     const Header header = object->header();
     const std::size_t region = index_of(map_.region_of(ref));
     live_[region] += header.size();
@@ -121,6 +130,7 @@ class Marker::Tracer {
   const std::uint8_t* const cohort_offsets_;
   Words* const live_;
   const bool finds_old_roots_;
+  const bool takes_census_;
   Ref* const bottom_;
   Ref* top_;
   std::size_t edges_ = 0;
@@ -193,7 +203,6 @@ void Marker::abandon() {
 
 void Marker::offer(std::span<const Ref> references) {
   if (!active_) return;
-  platform::charge(Cost::SlotScanned, references.size());
   const RegionMap map = space_.regions.map();
   std::array<Ref, 256> wanted;
   std::size_t count = 0;

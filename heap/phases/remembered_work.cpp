@@ -4,9 +4,23 @@
 #include "heap/phases/each_work.hpp"
 
 namespace evaclab {
+namespace {
+
+/// A scan of cards walks objects, so a JVM overwrites the dead ones between those that are marked.
+void charge_filling(const Space& space, const Region& region) {
+  const RegionMap map = space.regions.map();
+  platform::charge(kUpdating.bitmap_word, region.marked_part().size() / BitView::kBitsPerWord);
+  space.marks.for_each(region.marked_part(), [&](Ref ref) {
+    platform::charge(kUpdating.object);
+    platform::touch(kUpdating.miss, map.object(ref));
+  });
+}
+
+}  // namespace
 
 RememberedRoots::RememberedRoots(Space& heap_space, Marker& marker)
     : ChunkedWork(heap_space), marker_(marker) {
+  add_cards(true);
   add_remembered(space.remembered.previous());
 }
 
@@ -18,9 +32,12 @@ Bytes RememberedRoots::process(const Chunk& chunk, CopyContext& /*context*/) {
   std::size_t count = 0;
   Bytes work;
   for_each_slot(space.remembered.previous(), words, [&](Slot& slot) {
-    platform::charge(Cost::ObjectWalked);
+    if (!platform::has_cards()) platform::touch(Cost::RootNear, &slot);
     const Ref value = slot.load();
     if (!map.flags(value).young) return;
+    platform::charge(Cost::RootFound);
+    platform::touch_mark(Cost::RootNear, map.object(value));
+    platform::dirty_cards(&slot, Bytes(sizeof(Slot)));
     current.insert(slot);
     work += kRememberedSlotWork;
     roots[count++] = value;
@@ -34,15 +51,18 @@ Bytes RememberedRoots::process(const Chunk& chunk, CopyContext& /*context*/) {
 RememberPromoted::RememberPromoted(Space& heap_space, std::span<const RegionId> promoted)
     : ChunkedWork(heap_space) {
   if (sabotaged(Protection::PromotedBits)) return;
-  // What lies above was promoted since, and is remembered already.
-  for (const RegionId id : promoted)
-    add_live_objects(space.regions[id], space.regions[id].mark_top);
+  for (const RegionId id : promoted) {
+    const Region& region = space.regions[id];
+    // What lies above was promoted since, and is remembered already.
+    add_live_objects(region, region.mark_top);
+    platform::dirty_cards(region.bottom, region.used());
+  }
 }
 
 Bytes RememberPromoted::process(const Chunk& chunk, CopyContext& /*context*/) {
   const RegionMap map = space.regions.map();
   const SlotSet& remembered = space.remembered.current();
-  return visit_slots(chunk, [&](Slot& slot) {
+  return visit_slots(chunk, kPromoting, [&](Slot& slot) {
     if (map.flags(slot.load()).young) remembered.insert(slot);
   });
 }
@@ -54,7 +74,7 @@ void scrub(const Space& space, const Region& region) {
   HeapWord* searched = region.bottom;
   HeapWord* live_end = region.bottom;
   remembered.for_each(region.marked_part(), [&](Slot& slot) {
-    platform::charge(Cost::SlotScanned);
+    platform::charge(Cost::SlotRecalled);
     HeapWord* const word = map.object(compress(&slot))->address();
     if (word < live_end || word >= region.mark_top) return;
     Ref holder = Ref::Null;
@@ -72,12 +92,14 @@ std::unique_ptr<Work> scrub_old(Space& space) {
   for (Region& region : space.regions.all()) {
     if (region.kind == RegionKind::Regular && region.generation == Generation::Old &&
         !space.regions.in_collection_set(region) &&
-        space.remembered.current().may_have_any(region.marked_part())) {
+        (platform::has_cards() || space.remembered.current().may_have_any(region.marked_part()))) {
       regions.push_back(&region);
     }
   }
-  return std::make_unique<EachWork<Region>>(std::move(regions),
-                                            [&space](Region& region) { scrub(space, region); });
+  return std::make_unique<EachWork<Region>>(std::move(regions), [&space](Region& region) {
+    if (platform::has_cards()) charge_filling(space, region);
+    scrub(space, region);
+  });
 }
 
 }  // namespace evaclab

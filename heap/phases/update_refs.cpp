@@ -10,7 +10,9 @@ UpdateRefs::UpdateRefs(Space& heap_space, const Evacuator& evacuator, bool old_o
     if (space.regions.in_collection_set(region) && !evacuator.keeps(region.id)) continue;
     add_live_objects(region, region.watermark);
   }
-  if (!old_objects_moved) add_remembered(space.remembered.current());
+  if (old_objects_moved) return;
+  add_cards(false);
+  add_remembered(space.remembered.current());
 }
 
 Bytes UpdateRefs::process(const Chunk& chunk, CopyContext& /*context*/) {
@@ -21,6 +23,7 @@ Bytes UpdateRefs::process(const Chunk& chunk, CopyContext& /*context*/) {
   const RegionMap map = space.regions.map();
   const auto update = [&](Stale stale) {
     platform::charge(Cost::SlotUpdated);
+    platform::touch(Cost::UpdateNear, map.object(stale.original));
     const Header header = map.object(stale.original)->header();
     // If this fails, a mutator has healed the slot or stored something newer.
     if (header.is_forwarded()) stale.slot->replace(stale.original, header.copy());
@@ -36,12 +39,13 @@ Bytes UpdateRefs::process(const Chunk& chunk, CopyContext& /*context*/) {
   Bytes work;
   if (const auto* remembered = std::get_if<RememberedChunk>(&chunk)) {
     for_each_slot(space.remembered.current(), remembered->words, [&](Slot& slot) {
-      platform::charge(Cost::ObjectWalked);
+      platform::charge(Cost::SlotRecalled);
+      if (!platform::has_cards()) platform::touch(Cost::UpdateNear, &slot);
       work += kRememberedSlotWork;
       examine(slot);
     });
   } else {
-    work = visit_slots(chunk, examine);
+    work = visit_slots(chunk, kUpdating, examine);
   }
   ring.drain(update);
   return work;

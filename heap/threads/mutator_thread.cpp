@@ -12,7 +12,7 @@ MutatorThread::MutatorThread(FastState& state, std::string thread_name)
   fast.roots_top = shadow_stack_.as<Object*>();
   fast.roots_end = fast.roots_top + kShadowStackSize.count() / sizeof(std::uintptr_t);
   fast.overwritten_top = overwritten_.data();
-  fast.overwritten_end = overwritten_.data() + overwritten_.size();
+  fast.overwritten_end = overwritten_.data() + platform::scaled_down(overwritten_.size(), 1UL);
 }
 
 void MutatorThread::start_tlab(WordRange words) {

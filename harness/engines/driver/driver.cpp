@@ -241,7 +241,8 @@ class Conductor {
       regions = heap_.sample_regions();
     }
     const HeapStatus status = heap_.status();
-    const HeapCounters counters{heap_.allocated(), heap_.gc_cpu_time(), heap_.rare_paths()};
+    const HeapCounters counters{heap_.allocated(), heap_.gc_cpu_time(), heap_.rare_paths(),
+                                platform::work_done()};
     // Set-up serves no requests; while it allocates or sees cycles through, it is getting
     // somewhere.
     const std::pair progress(counters.allocated, heap_.cycles_awaited());
@@ -282,13 +283,11 @@ Conclusion drive(const RunPlan& plan, Recorder& recorder, const Settling& settli
                  Watchdog& watchdog) {
   Conclusion conclusion;
   try {
-    [[maybe_unused]] const std::uint64_t digest = platform::run_machine(plan.machine, [&] {
+    const std::uint64_t digest = platform::run_machine(plan.machine, [&] {
       recorder.begin(platform::now());
       conclusion = Conductor(plan, recorder, settling, watchdog).conduct();
     });
-#ifdef EVACLAB_SIMULATED
-    conclusion.simulation = {digest, platform::kCostTableVersion, platform::meter.work};
-#endif
+    conclusion.schedule_digest = digest;
   } catch (const Hang& hang) {
     watchdog.abandon(Outcome::Hang, hang.what());
   } catch (const Corruption& corruption) {

@@ -6,16 +6,9 @@
 #include <vector>
 
 #include "harness/model/outcome.hpp"
-#include "heap/base/probe_points.hpp"
 #include "mutators/workload.hpp"
 
 namespace evaclab {
-
-struct SimulationFacts {
-  std::uint64_t schedule_digest = 0;
-  unsigned cost_table = 0;
-  EnumMap<Cost, std::uint64_t> work;
-};
 
 /// How a run ended, before its limits are judged.
 struct Conclusion {
@@ -24,7 +17,8 @@ struct Conclusion {
   /// Only when the workload did all its work.
   std::optional<std::uint64_t> checksum;
   std::vector<Figure> figures;
-  std::optional<SimulationFacts> simulation;
+  /// Of a simulation that ran to its end.
+  std::uint64_t schedule_digest = 0;
 };
 
 }  // namespace evaclab

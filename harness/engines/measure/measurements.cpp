@@ -77,6 +77,15 @@ Duration Measurements::window_length() const {
   return window_start && window_end ? window_end->time - window_start->time : Duration();
 }
 
+Named<std::uint64_t> Measurements::work_in_window() const {
+  if (!window_start) return {};
+  const WorkCounts last = window_end.value_or(latest).counters.work;
+  Named<std::uint64_t> work;
+  for (const Cost kind : all_of<Cost>())
+    work.add(std::string(name_of(kind)), last[kind] - window_start->counters.work[kind]);
+  return work;
+}
+
 Metrics Measurements::metrics(const RequestLog::Totals& requests) {
   using namespace metric;
   const Reading last = window_end.value_or(latest);

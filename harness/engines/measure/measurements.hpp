@@ -32,6 +32,7 @@ struct Measurements final : RunListener {
 
   double seconds_at(Instant time) const { return to_seconds(since_start(time)); }
   Duration window_length() const;
+  Named<std::uint64_t> work_in_window() const;
   /// Once the window has ended, or if it never began.
   void describe(RunResult& result, const RequestLog::Totals& requests,
                 const std::vector<std::string>& operations);

@@ -10,6 +10,8 @@
 
 namespace evaclab {
 
+EVACLAB_FIELDS(CycleTimes, kind, measured, degenerated, abandoned, start, end, phases, evacuated,
+               work)
 EVACLAB_FIELDS(PageMetric, unit, meaning, texts)
 EVACLAB_FIELDS(PageLimit, text, metric, bound)
 EVACLAB_FIELDS(ChangeText, arm, metric, baseline_mean, arm_mean, change, verdict, p)
@@ -111,6 +113,12 @@ Document load_document(const std::string& path) {
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("{} is damaged: {}", path, error.what()));
   }
+}
+
+std::vector<CycleTimes> load_cycle_times(const std::string& path) {
+  std::vector<CycleTimes> cycles;
+  parse_saved(path, [&](const Json& cycle) { cycles.push_back(cycle.get<CycleTimes>()); });
+  return cycles;
 }
 
 void write_document(const std::string& path, const Document& document) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "harness/model/cycle_times.hpp"
 #include "harness/model/document.hpp"
 #include "harness/model/listener.hpp"
 #include "harness/model/page.hpp"
@@ -22,6 +23,9 @@ class TornFile : public UsageError {
 /// A plan reads as a document with no runs, and a comparison is yet to be judged. Cycle records
 /// stay in the file of a run, and are dropped from any other.
 Document load_document(const std::string& path);
+
+/// Of the file of one run.
+std::vector<CycleTimes> load_cycle_times(const std::string& path);
 
 /// Streams each run's cycles in from its own file, so that they are never all in memory.
 void write_document(const std::string& path, const Document& document);

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "harness/model/cost_kinds.hpp"
 #include "harness/model/json/documents.hpp"
 #include "harness/model/json/log_mapping.hpp"
 #include "harness/model/json/run_mapping.hpp"
@@ -118,6 +119,10 @@ class ResultWriter final : public RunListener {
       json["longest-pause"] = longest.mapped();
     put_field(json, "census", census_bytes(record));
     put_field(json, "native", native_);
+    for (const Cost kind : all_of<Cost>()) {
+      if (record.work[kind] > 0 && about(kind).part != CostPart::Mutator)
+        json["work"][name_of(kind)] = record.work[kind];
+    }
     return json;
   }
 

@@ -82,6 +82,7 @@ void put_fields(Json& json, const RunResult& result) {
   json.update({{"schema", kSchema}, {"version", result.version}});
   put_fields(json, static_cast<const RunBrief&>(result));
   put_fields(json, static_cast<const RunDetail&>(result));
+  drop_if_empty(json, {"simulated-work"});
   if (result.cycles_file)
     json[kCyclesFileKey] = Json::binary({result.cycles_file->begin(), result.cycles_file->end()});
 }

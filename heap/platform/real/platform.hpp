@@ -59,6 +59,35 @@ Duration thread_cpu_time();
 
 /// Accounts for work in simulated time.
 inline void charge(Cost /*kind*/, std::uint64_t /*times*/ = 1) {}
+/// The same, for time that uses no CPU.
+inline void charge_wait(Cost /*kind*/) {}
+/// All that the machine has been charged for, at full size.
+inline WorkCounts work_done() { return {}; }
+/// What to take of an amount of work, so that it lasts as long in a scaled run. At least `least`.
+template <class Amount>
+constexpr Amount scaled_down(Amount amount, Amount /*least*/) {
+  return amount;
+}
+
+// These tell the simulated cache of an access to the heap, and charge for a miss.
+/// By the collector. `near` is the first of its phase's three kinds of miss.
+inline void touch(Cost /*near*/, const void* /*address*/) {}
+/// The same, for the object's mark bit.
+inline void touch_mark(Cost /*near*/, const void* /*object*/) {}
+/// Writing new memory from end to end has no misses, but it evicts.
+inline void touch_new(const void* /*start*/, Bytes /*size*/) {}
+/// By a mutator, which waits for what it loads, but not for what it stores.
+inline void touch_loaded(const void* /*address*/) {}
+inline void touch_stored(const void* /*address*/) {}
+/// The mutator's next access is to an element of an array.
+inline void note_indexing() {}
+
+/// Whether the simulated costs are those of a collector with a card table.
+constexpr bool has_cards() { return false; }
+inline void dirty_cards(const void* /*start*/, Bytes /*size*/) {}
+/// Needs `has_cards`, and a range that starts at a card.
+inline void for_each_dirty_card(const void* /*start*/, Bytes /*size*/, bool /*clean*/,
+                                const std::function<void(const void* card)>& /*visit*/) {}
 
 /// While one lives, its thread takes no simulated time and no other thread runs. It must not block.
 struct [[maybe_unused]] Untimed {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -17,7 +18,8 @@ class Chance {
       : random_(fold(settings.seed, kStream)),
         exploring_(settings.explore),
         longest_run_log2_(random_.between(6, 13)),
-        lookahead_(exploring_ ? spread(std::chrono::nanoseconds(100), 6) : kLookahead) {}
+        lookahead_(exploring_ ? spread(std::chrono::nanoseconds(100), 6)
+                              : kLookahead * std::min(settings.scale, kMostLookaheads)) {}
 
   bool exploring() const { return exploring_; }
 
@@ -60,6 +62,8 @@ class Chance {
  private:
   static constexpr std::uint64_t kStream = 0x5c4ed;
   static constexpr Ticks kLookahead = std::chrono::microseconds(5);
+  /// In a scaled run each object takes longer, and fibers must not take turns at every one.
+  static constexpr unsigned kMostLookaheads = 8;
   static constexpr Ticks kTimeSlice = std::chrono::milliseconds(3);
 
   Ticks below(Ticks bound) {

@@ -60,6 +60,8 @@ struct Fiber {
   Ticks clock{};
   Ticks cpu_time{};
   Ticks slice_end{};
+  /// The one that it is on, or was on last.
+  unsigned core = 0;
   Wait wait;
   std::vector<Fiber*> joiners;
 };

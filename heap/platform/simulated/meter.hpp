@@ -1,19 +1,29 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
-#include "heap/platform/simulated/cost_table.hpp"
+#include "heap/base/costs.hpp"
+#include "heap/platform/simulated/cache.hpp"
+#include "heap/platform/simulated/ticks.hpp"
 
 namespace evaclab::platform {
-
-using WorkCounts = EnumMap<Cost, std::uint64_t>;
 
 /// How far the running fiber may go before the scheduler has a say. It is all that the inline paths
 /// touch. Outside a machine, and inside `Untimed`, it never runs out.
 struct Meter {
   Ticks time_left = kNever;
   std::int64_t steps_left = std::numeric_limits<std::int64_t>::max();
+  /// That of the running fiber's core.
+  Cache* cache = nullptr;
+  /// A bit for each card, if the costs are those of a collector that has cards.
+  std::uint64_t* cards = nullptr;
+  unsigned scale = 1;
+  /// Since the latest miss that a mutator waited for, and how much mutators had done by then.
+  bool has_indexed = false;
+  std::uint64_t done_at_miss = 0;
+  EnumMap<Cost, Ticks> prices;
   /// All that the machine has been charged for.
   WorkCounts work;
 };
@@ -32,10 +42,18 @@ inline void spend(Ticks time) { meter.time_left -= time; }
 
 [[gnu::always_inline]] inline void charge(Cost kind, std::uint64_t times = 1) {
   meter.work[kind] += times;
-  spend(kCostTable[kind] * static_cast<std::int64_t>(times));
+  spend(meter.prices[kind] * static_cast<std::int64_t>(times));
   if (meter.time_left.count() < 0) [[unlikely]] {
     out_of_time();
   }
+}
+
+void charge_wait(Cost kind);
+WorkCounts work_done();
+
+template <class Amount>
+Amount scaled_down(Amount amount, Amount least) {
+  return std::max(amount / meter.scale, least);
 }
 
 /// Precedes an access to shared memory. Exploration preempts there, in proportion to `weight`.

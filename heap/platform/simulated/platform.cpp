@@ -61,6 +61,20 @@ void synchronize() {
   if (Scheduler* const scheduler = Scheduler::timed()) scheduler->synchronize();
 }
 
+// It keeps its core: what it waits for is the work of threads that would need one.
+void charge_wait(Cost kind) {
+  ++meter.work[kind];
+  spend(meter.prices[kind]);
+  Scheduler::current().running().cpu_time -= meter.prices[kind];
+  synchronize();
+}
+
+WorkCounts work_done() {
+  WorkCounts work = meter.work;
+  for (const Cost kind : all_of<Cost>()) work[kind] *= grows_with_size(kind) ? meter.scale : 1;
+  return work;
+}
+
 bool Mutex::take() {
   if (std::exchange(held_, true)) return false;
   if (Scheduler* const scheduler = Scheduler::find()) {

@@ -14,6 +14,7 @@
 #include "heap/base/probe_points.hpp"
 #include "heap/base/units.hpp"
 #include "heap/platform/simulated/atomic.hpp"
+#include "heap/platform/simulated/memory.hpp"
 #include "heap/platform/simulated/meter.hpp"
 
 // heap/platform/real/platform.hpp documents these names.

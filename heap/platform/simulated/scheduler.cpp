@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "heap/base/check.hpp"
 
@@ -26,15 +28,26 @@ constinit thread_local Scheduler* this_machine = nullptr;
 constinit thread_local Meter meter;
 
 Scheduler::Scheduler(const MachineSettings& settings)
-    : cores_(settings.cores), idle_cores_(settings.cores), chance_(settings) {
+    : cache_size_(settings.costs.cache_size / settings.scale),
+      caches_(settings.cores),
+      idle_cores_(settings.cores),
+      chance_(settings) {
   check(this_machine == nullptr, "simulated machines do not nest");
   this_machine = this;
-  meter = {.steps_left = kStepsPerToll};
+  std::iota(idle_cores_.begin(), idle_cores_.end(), 0U);
+  meter = {.steps_left = kStepsPerToll, .scale = settings.scale};
+  for (const Cost kind : all_of<Cost>()) {
+    meter.prices[kind] = Ticks(std::llround(1000 * settings.costs.nanoseconds[kind])) *
+                         (grows_with_size(kind) ? settings.scale : 1);
+  }
+  if (meter.prices[Cost::RootCard] > Ticks()) {
+    meter.cards = cards_.emplace(32_GiB / kCardSize.count() / 8).as<std::uint64_t>();
+  }
 }
 
 Scheduler::~Scheduler() {
   this_machine = nullptr;
-  meter = {.work = meter.work};
+  meter = {.work = work_done()};
 }
 
 Scheduler* Scheduler::find() { return this_machine; }
@@ -54,6 +67,8 @@ void Scheduler::run() {
     watch_progress(fiber.clock);
     digest_ = fold(digest_, static_cast<std::uint64_t>(fiber.clock.count()) + fiber.id);
     running_ = &fiber;
+    std::optional<Cache>& cache = caches_[fiber.core];
+    meter.cache = cache ? &*cache : &cache.emplace(cache_size_);
     refill_meter();
     fiber.coroutine.resume();
   }
@@ -70,9 +85,11 @@ Fiber& Scheduler::next_fiber() {
     Fiber& fiber = *agenda_.top().fiber;
     agenda_.pop();
     if (fiber.state == Fiber::State::OnCore) return fiber;
-    if (idle_cores_ > 0) {
-      --idle_cores_;
-      give_core(fiber, time);
+    if (!idle_cores_.empty()) {
+      const auto own = std::ranges::find(idle_cores_, fiber.core);
+      const auto core = own != idle_cores_.end() ? own : idle_cores_.begin();
+      give_core(fiber, *core, time);
+      idle_cores_.erase(core);
     } else {
       fiber.state = Fiber::State::Queued;
       run_queue_.push_back(&fiber);
@@ -97,19 +114,20 @@ void Scheduler::end_wait(Fiber& fiber, Ticks time) {
   schedule(fiber, Fiber::State::Waking, time + chance_.wake_up_latency());
 }
 
-void Scheduler::give_core(Fiber& fiber, Ticks time) {
+void Scheduler::give_core(Fiber& fiber, unsigned core, Ticks time) {
+  fiber.core = core;
   const Ticks overhead = chance_.exploring() ? Ticks() : kContextSwitch;
   fiber.cpu_time += overhead;
   schedule(fiber, Fiber::State::OnCore, std::max(fiber.clock, time) + overhead);
   fiber.slice_end = fiber.clock + chance_.time_slice();
 }
 
-void Scheduler::release_core(Ticks time) {
+void Scheduler::release_core(const Fiber& fiber) {
   if (run_queue_.empty()) {
-    ++idle_cores_;
+    idle_cores_.push_back(fiber.core);
     return;
   }
-  give_core(*run_queue_.front(), time);
+  give_core(*run_queue_.front(), fiber.core, fiber.clock);
   run_queue_.pop_front();
 }
 
@@ -137,6 +155,7 @@ std::unique_ptr<Fiber> Scheduler::spawn(std::string name, std::function<void()> 
                   std::exchange(body, nullptr)();
                   finish();
                 })});
+  fiber->core = static_cast<unsigned>(fiber->id % cores());
   unfinished_.emplace(fiber->id, fiber.get());
   if (running_ == nullptr) {
     end_wait(*fiber, Ticks());
@@ -151,7 +170,7 @@ void Scheduler::finish() {
   while (!self.joiners.empty()) wake(*self.joiners.back());
   self.state = Fiber::State::Finished;
   unfinished_.erase(self.id);
-  release_core(self.clock);
+  release_core(self);
 }
 
 void Scheduler::wake(Fiber& fiber) {
@@ -171,7 +190,7 @@ void Scheduler::synchronize() {
 
 void Scheduler::preempt(Ticks time) {
   Fiber& self = running();
-  release_core(self.clock);
+  release_core(self);
   schedule(self, Fiber::State::Waking, self.clock + time);
   self.coroutine.suspend();
 }
@@ -189,7 +208,7 @@ void Scheduler::block(const Fiber::Wait& wait) {
       last_progress_ = std::max(last_progress_, wait.deadline);
     }
   }
-  release_core(self.clock);
+  release_core(self);
   self.coroutine.suspend();
 }
 

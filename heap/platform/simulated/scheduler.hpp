@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <queue>
 #include <string_view>
 #include <tuple>
@@ -11,6 +12,7 @@
 #include "heap/platform/simulated/chance.hpp"
 #include "heap/platform/simulated/fiber.hpp"
 #include "heap/platform/simulated/meter.hpp"
+#include "heap/platform/virtual_memory.hpp"
 
 namespace evaclab::platform {
 
@@ -33,7 +35,7 @@ class Scheduler {
   /// Until every fiber has finished. Throws `Hang`; the fibers can then never be unwound.
   void run();
   std::uint64_t digest() const { return digest_; }
-  unsigned cores() const { return cores_; }
+  unsigned cores() const { return static_cast<unsigned>(caches_.size()); }
   Chance& chance() { return chance_; }
 
   /// The caller owns the fiber, and keeps it until it has finished.
@@ -69,15 +71,19 @@ class Scheduler {
   Ticks next_event() const;
   void schedule(Fiber& fiber, Fiber::State state, Ticks time);
   void end_wait(Fiber& fiber, Ticks time);
-  void give_core(Fiber& fiber, Ticks time);
-  void release_core(Ticks time);
+  void give_core(Fiber& fiber, unsigned core, Ticks time);
+  void release_core(const Fiber& fiber);
   void refill_meter();
   void finish();
   void watch_progress(Ticks time);
   [[noreturn]] void report_hang(std::string_view what) const;
 
-  unsigned cores_;
-  unsigned idle_cores_;
+  Bytes cache_size_;
+  /// By core. Each is made when its core is first used.
+  std::vector<std::optional<Cache>> caches_;
+  /// The one that has been idle longest comes first.
+  std::vector<unsigned> idle_cores_;
+  std::optional<VirtualMemory> cards_;
   Chance chance_;
   std::uint64_t digest_ = 0;
 

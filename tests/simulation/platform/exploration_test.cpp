@@ -117,7 +117,7 @@ TEST(SimulatedHang, ThreadsThatOnlyPollOrCollectMakeNoProgress) {
     });
     for (;;) sleep_until(now() + 100ms);
   };
-  EXPECT_THAT([&] { run_machine({}, livelock); },
+  EXPECT_THAT([&] { run_machine(priced(Cost::ObjectMarked, 5), livelock); },
               ThrowsMessage<Hang>(AllOf(HasSubstr("no progress"), HasSubstr("collector: running"),
                                         HasSubstr("main: sleeps until"))));
 }

@@ -16,6 +16,13 @@ inline void work_for(Duration time) {
   }
 }
 
+/// A machine on which no other work takes time.
+inline MachineSettings priced(Cost kind, double nanoseconds) {
+  MachineSettings machine;
+  machine.costs.nanoseconds[kind] = nanoseconds;
+  return machine;
+}
+
 inline void on_threads(unsigned count, const std::function<void(unsigned)>& body) {
   std::vector<Thread> threads;
   threads.reserve(count);

@@ -10,9 +10,26 @@ namespace {
 using namespace std::chrono_literals;
 
 TEST(SimulatedTiming, WorkTakesWhatTheCostTableSays) {
-  const double expected = std::chrono::duration<double>(kCostTable[Cost::Load]).count() * 1e6;
-  EXPECT_NEAR(time_of({}, [] { charge(Cost::Load, 1'000'000); }), expected, 1e-6);
+  EXPECT_NEAR(time_of(priced(Cost::Load, 2.5), [] { charge(Cost::Load, 1'000'000); }), 0.0025,
+              1e-6);
   EXPECT_EQ(meter.work[Cost::Load], 1'000'000U);
+}
+
+TEST(SimulatedTiming, AScaleMultipliesTheCostOfObjectsButNotThatOfRegions) {
+  for (const auto& [kind, times] : {std::pair(Cost::ObjectMarked, 8U), {Cost::RegionVisited, 1U}}) {
+    MachineSettings machine = priced(kind, 1000);
+    machine.scale = 8;
+    EXPECT_NEAR(time_of(machine, [kind = kind] { charge(kind, 1000); }), 0.001 * times, 1e-6);
+    EXPECT_EQ(meter.work[kind], 1000 * times);
+  }
+}
+
+TEST(SimulatedTiming, AWaitInTheCostTableTakesTimeButNoCpu) {
+  const double taken = time_of(priced(Cost::CycleWait, 5e6), [] {
+    charge_wait(Cost::CycleWait);
+    EXPECT_LT(thread_cpu_time(), 10us);
+  });
+  EXPECT_NEAR(taken, 0.005, 1e-6);
 }
 
 TEST(SimulatedTiming, CoresWorkSideBySide) {
@@ -87,8 +104,10 @@ TEST(SimulatedTiming, AWaitEndsAtItsDeadlineOrWhenNotified) {
 }
 
 TEST(SimulatedTiming, UntimedWorkLeavesNoTrace) {
-  const auto digest = [](bool inspect) {
-    return run_machine({.explore = true}, [&] {
+  MachineSettings machine = priced(Cost::ObjectMarked, 5);
+  machine.explore = true;
+  const auto digest = [&](bool inspect) {
+    return run_machine(machine, [&] {
       Atomic<int> counter;
       Executor executor({3});
       on_threads(3, [&](unsigned) {

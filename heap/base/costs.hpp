@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+
+#include "heap/base/enums.hpp"
+#include "heap/base/units.hpp"
+
+namespace evaclab {
+
+/// The kinds of work that take simulated time; `evaclab list costs` explains each. Cache misses
+/// come in threes, in the order of `Miss`.
+// clang-format off
+enum class Cost {
+  Allocation, WordAllocated, Load, Store, SlotLogged, SlotHealed, SlotRemembered, Compute,
+  OverlappedMiss, LoadNear, LoadFar, LoadWalk,
+  RootCardSkipped, RootCard, RootObject, RootSlot, RootFound, RootNear, RootFar, RootWalk,
+  ObjectMarked, ObjectAged, EdgeFollowed, SlotScanned, MarkNear, MarkFar, MarkWalk,
+  CopyBitmapWord, ObjectCopied, WordCopied, ObjectPromoted, SlotPromoted, CopyNear, CopyFar,
+  CopyWalk,
+  UpdateCardSkipped, UpdateCard, UpdateBitmapWord, ObjectWalked, SlotExamined, SlotRecalled,
+  SlotUpdated, UpdateNear, UpdateFar, UpdateWalk,
+  ObjectCompacted, SlotCompacted, WordCompacted,
+  WordCleared, CardReset, CardInUse,
+  // A larger heap with as many regions has no more of the rest.
+  Request, SlowPath, RootPhase, MarkPhase, EvacuatePhase, UpdatePhase,
+  Pause, ColdPause, FinalMark, RegionVisited,
+  Cycle, ColdCycle, Cleanup, ThreadVisited, RegionRecycled, CycleWait, CycleEnd, Poll,
+};
+constexpr auto names_of(Cost /*tag*/) {
+  return enum_names(
+      "allocation", "word-allocated", "load", "store", "slot-logged", "slot-healed",
+      "slot-remembered", "compute", "overlapped-miss", "load-near", "load-far", "load-walk",
+      "root-card-skipped", "root-card", "root-object", "root-slot", "root-found", "root-near",
+      "root-far", "root-walk",
+      "object-marked", "object-aged", "edge-followed", "slot-scanned", "mark-near", "mark-far",
+      "mark-walk",
+      "copy-bitmap-word", "object-copied", "word-copied", "object-promoted", "slot-promoted",
+      "copy-near", "copy-far", "copy-walk",
+      "update-card-skipped", "update-card", "update-bitmap-word", "object-walked", "slot-examined",
+      "slot-recalled", "slot-updated", "update-near", "update-far", "update-walk",
+      "object-compacted", "slot-compacted", "word-compacted",
+      "word-cleared", "card-reset", "card-in-use",
+      "request", "slow-path", "root-phase", "mark-phase", "evacuate-phase", "update-phase",
+      "pause", "cold-pause", "final-mark", "region-visited",
+      "cycle", "cold-cycle", "cleanup", "thread-visited", "region-recycled", "cycle-wait",
+      "cycle-end", "poll");
+}
+// clang-format on
+
+/// In a scaled run, each unit of such work stands for many.
+constexpr bool grows_with_size(Cost kind) { return kind < Cost::Request; }
+
+/// What a JVM's card table has a byte for.
+inline constexpr Bytes kCardSize{512};
+
+using WorkCounts = EnumMap<Cost, std::uint64_t>;
+
+struct CostTable {
+  EnumMap<Cost, double> nanoseconds;
+  /// What one core can keep at hand.
+  Bytes cache_size = 1_MiB;
+};
+
+}  // namespace evaclab
