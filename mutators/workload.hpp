@@ -85,6 +85,15 @@ struct WorkloadContext {
   ObjectLayout layout;
 };
 
+/// What is left of a load for `--scale`.
+struct ShrunkLoad {
+  /// Of those that have kept their size.
+  Bytes largest_object;
+  std::uint64_t live_objects = 0;
+  /// The driver is to make one request for every so many. A power of two.
+  unsigned thinning = 1;
+};
+
 /// A kind of workload, built in or from a plugin.
 struct WorkloadType {
   std::string name;
@@ -101,6 +110,9 @@ struct WorkloadType {
   /// Whether the load follows a schedule or leaks, so that its heap has no steady state for the
   /// warm-up to wait for. For resolved parameters. May be empty, which means that it does neither.
   std::function<bool(const Parameters&)> changes_over_time = nullptr;
+  /// Changes resolved parameters so that one part in `scale` of the objects is kept, and made each
+  /// second. May be empty, which means that the load cannot be scaled.
+  std::function<ShrunkLoad(Parameters&, unsigned scale)> shrink = nullptr;
 };
 
 /// A `WorkloadType::set_up` for a workload whose constructor takes the same arguments.

@@ -19,7 +19,7 @@ HARNESS_FOLDERS = [
         support statistics model model/json
         config/plugins config/jvm config config/pasted
         reports/text reports/tables reports/html reports/logs reports
-        engines/measure engines/timeline engines/advice engines/guard engines/driver
+        engines/scale engines/measure engines/timeline engines/advice engines/guard engines/driver
         engines/gc_log engines/jvm engines
         experiments/store experiments/plan experiments/compare experiments/search experiments/soak
         experiments/calibrate experiments cli .

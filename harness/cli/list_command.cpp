@@ -82,7 +82,9 @@ std::string list_metrics(const Choices& /*choices*/) {
                                       : fmt::format("; {} is better", name_of(metric->better));
     text += definition(metric.name(),
                        fmt::format("{} [{}{}{}]", metric->meaning, name_of(metric->unit), direction,
-                                   metric->real_only ? "; not simulated" : ""));
+                                   metric->real_only        ? "; not simulated"
+                                   : metric->full_size_only ? "; not with --scale"
+                                                            : ""));
   }
   return text;
 }

@@ -8,6 +8,7 @@
 #include "harness/config/jvm_choices.hpp"
 #include "harness/config/overwriting.hpp"
 #include "harness/config/policy_choices.hpp"
+#include "harness/config/scaling.hpp"
 #include "harness/model/json/documents.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/host.hpp"
@@ -90,6 +91,9 @@ Config::Config(Choices choices, const Config* baseline)
   for (const Option& option : all_options()) apply_default(option);
   if (given(&Settings::costs)) choose_costs();
   check_limits_are_measured(settings_);
+  // An arm on real threads runs at full size.
+  if (!settings_.simulate) settings_.scale = 1;
+  check_scale(*this);
   protect_inputs_of_run(choices_, settings_, workload());
 }
 

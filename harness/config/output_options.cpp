@@ -1,4 +1,5 @@
 #include "harness/config/binding.hpp"
+#include "harness/config/config.hpp"
 
 namespace evaclab {
 
@@ -23,8 +24,16 @@ Options output_options() {
                "Write a GC log in the JDK's format, for GCViewer."),
           file(&Settings::trace, "trace", {Run, Report},
                "Write cycles, pauses, workers and stalls for Perfetto."),
-          file(&Settings::hlog, "hlog", {Run},
-               "Write request latency and pauses as an HdrHistogram log."),
+          bound(&Settings::hlog,
+                {.name = "hlog",
+                 .placeholder = "FILE",
+                 .help = "Write request latency and pauses as an HdrHistogram log.",
+                 .commands = {Run},
+                 .idle =
+                     [](const Config& config) {
+                       return config->scale > 1 ? "with --scale, which latency does not survive"
+                                                : "";
+                     }}),
           file(&Settings::region_log, "region-log", {Run},
                "Write region samples for shenandoah-visualizer."),
       });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <filesystem>
 
 #include "harness/config/flag_notes.hpp"
@@ -97,8 +98,16 @@ void check_outputs(const Config& config) {
 void check_memory(const Config& config) {
   // A JVM need not touch all of its heap.
   if (config->runs_own_program()) return;
+  const Bytes heap = config->heap / config->scale;
+  if (heap > kLargestHeap && !config->java) {
+    throw UsageError(fmt::format(
+        "--heap {}: our heap has at most {}, so a larger one needs --simulate and a --scale of at "
+        "least {}",
+        spell(config->heap), spell(kLargestHeap),
+        std::bit_ceil((config->heap.count() - 1) / kLargestHeap.count() + 1)));
+  }
   // Mark bitmaps and remembered sets.
-  const Bytes needed = config->heap + config->heap / 10;
+  const Bytes needed = heap + heap / 10;
   if (needed <= host_memory()) return;
   throw UsageError(
       fmt::format("a heap of {} needs {} with its side tables, but this machine or cgroup has {}",

@@ -7,6 +7,7 @@
 #include "harness/config/costs.hpp"
 #include "harness/config/jvm_choices.hpp"
 #include "harness/config/plugins/loader.hpp"
+#include "harness/config/scaling.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/host.hpp"
 
@@ -51,12 +52,12 @@ void check_rate(const Value& value) {
   }
 }
 
-void check_region_size(const Value& value) {
-  const std::uint64_t size = std::get<Bytes>(value).count();
+template <class T>
+void check_power_of_two(const Value& value) {
+  const std::uint64_t size = Bytes(std::get<T>(value)).count();
   if (std::has_single_bit(size)) return;
   throw UsageError(fmt::format("{} is not a power of two; the nearest are {} and {}", spell(value),
-                               spell(Bytes(std::bit_floor(size))),
-                               spell(Bytes(std::bit_ceil(size)))));
+                               spell(T{std::bit_floor(size)}), spell(T{std::bit_ceil(size)})));
 }
 
 /// Mutators often sleep, and one worker cannot keep up with many that do not. Shenandoah too takes
@@ -196,17 +197,18 @@ Options heap_options() {
   return in_group(
       "Heap",
       {
-          bound(&Settings::heap, {.name = "heap",
-                                  .placeholder = "SIZE",
-                                  .domain = Domain::size(256_KiB, kLargestHeap),
-                                  .help = "Size of the managed heap, rounded down to whole "
-                                          "regions. All of it is touched before the run."}),
+          bound(&Settings::heap,
+                {.name = "heap",
+                 .placeholder = "SIZE",
+                 .domain = Domain::size(256_KiB, kLargestRegion * kMostRegions.count()),
+                 .help = "Size of the managed heap, rounded down to whole "
+                         "regions. All of it is touched before the run. Over 32g needs --scale."}),
           bound(&Settings::region_size,
                 {.name = "region-size",
                  .placeholder = "SIZE",
                  .domain = Domain::size(kSmallestRegion, kLargestRegion),
                  .help = "A power of two.",
-                 .check = check_region_size},
+                 .check = check_power_of_two<Bytes>},
                 {"about 1/2048 of the heap; at least 256k in heaps from 16m",
                  [](const Config& config) { return default_region_size(config->heap); }}),
           bound(&Settings::layout,
@@ -297,6 +299,15 @@ Options simulation_options() {
                .idle = idle_on_real_threads},
               {"jdk25 for a JDK's preset, else native",
                [](const Config& config) { return default_costs(config->policy.preset); }}),
+          bound(&Settings::scale,
+                {.name = "scale",
+                 .placeholder = "N",
+                 .domain = Domain::count(1, kLargestScale),
+                 .help = "Simulate churn or cache at an Nth of the size, for an Nth of the work. "
+                         "A power of two. Options and results keep their full-size units.",
+                 .commands = {Command::Run, Command::Compare, Command::Search},
+                 .idle = idle_on_real_threads,
+                 .check = check_power_of_two<std::uint64_t>}),
           bound(&Settings::explore, {.name = "explore",
                                      .help = "Switch simulated threads at random atomic "
                                              "operations, to find races. Meant for tiny heaps.",

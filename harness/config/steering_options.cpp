@@ -44,7 +44,7 @@ Options experiment_options() {
                    "The metric that decides the verdict. Without it, the first with enough events "
                    "of: failures.evacuation, cycles.degenerated and gc.cpu if an evacuation option "
                    "is varied; ops.per-second in a closed loop; for a Java program, run.seconds, "
-                   "or gc.cpu with --duration; else latency.p99, p50 and max.",
+                   "or gc.cpu with --duration, as with --scale; else latency.p99, p50 and max.",
                .commands = {Compare, Report}}),
           bound(&Settings::margin, {.name = "margin",
                                     .placeholder = "PERCENT",

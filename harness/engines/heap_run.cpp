@@ -3,6 +3,7 @@
 #include <sys/prctl.h>
 
 #include "harness/config/costs.hpp"
+#include "harness/config/scaling.hpp"
 #include "harness/engines/advice/advice.hpp"
 #include "harness/engines/advice/sizing_hint.hpp"
 #include "harness/engines/driver/driver.hpp"
@@ -12,6 +13,7 @@
 #include "harness/engines/measure/measurements.hpp"
 #include "harness/engines/measure/recorder.hpp"
 #include "harness/engines/measure/settling.hpp"
+#include "harness/engines/scale/scaled_policies.hpp"
 #include "harness/engines/timeline/timeline_recorder.hpp"
 #include "harness/support/digest.hpp"
 #include "harness/support/errors.hpp"
@@ -33,24 +35,35 @@ Policies policies_for(const Config& config) {
 }
 
 RunPlan plan_of(const Config& config) {
-  return {.machine = {.cores = config->cores,
-                      .seed = config->seed,
-                      .explore = config->explore,
-                      .costs = cost_table(config->costs)},
-          .heap = config->heap_settings(),
-          .policies = [&config] { return policies_for(config); },
-          .workload = config.workload(),
-          .parameters = config->parameters,
-          .context = {.heap = config->heap,
-                      .region_size = config->region_size,
-                      .threads = config->threads,
-                      .seed = config->seed,
-                      .rate = config.scheduled_rate(),
-                      .layout = config->object_layout()},
-          .load = {.open_loop = config->rate > 0,
-                   .warmup = config->warmup,
-                   .duration = config->duration,
-                   .ops = config->ops}};
+  const Miniature small = miniature_of(config);
+  return {
+      .machine = {.cores = config->cores,
+                  .seed = config->seed,
+                  .explore = config->explore,
+                  .costs = cost_table(config->costs),
+                  .scale = config->scale},
+      .heap = small.heap,
+      .policies = [&config,
+                   heap = small.heap] { return scaled(policies_for(config), heap, config->scale); },
+      .workload = config.workload(),
+      .parameters = small.parameters,
+      .context = {.heap = small.heap.size,
+                  .region_size = small.heap.region_size,
+                  .threads = config->threads,
+                  .seed = config->seed,
+                  .rate = config.scheduled_rate() / small.thinning,
+                  .layout = config->object_layout()},
+      .load = {.open_loop = config->rate > 0,
+               .warmup = config->warmup,
+               .duration = config->duration,
+               .ops = config->ops ? std::optional(*config->ops / small.thinning) : std::nullopt,
+               .thinning = small.thinning}};
+}
+
+void drop_what_scaling_changes(RunResult& result) {
+  for (Metrics* metrics : {&result.metrics, &result.before_window})
+    std::erase_if(metrics->values, [](const auto& entry) { return entry.first->full_size_only; });
+  result.operations = {};
 }
 
 class HeapRun {
@@ -58,6 +71,7 @@ class HeapRun {
   HeapRun(const Config& config, Audience& audience)
       : config_(config),
         audience_(audience),
+        plan_(plan_of(config)),
         result_(blank_result(config)),
         settling_(config->mode == Mode::Generational && !config->policy.never_tenures()),
         outputs_(audience.listeners()),
@@ -65,13 +79,14 @@ class HeapRun {
                   [this](std::string_view what) {
                     exit_if_host_fell_short();
                     watchdog_->abandon(Outcome::Corrupt, std::string(what));
-                  }) {}
+                  },
+                  {config->scale, plan_.load.thinning}) {}
 
   ExitStatus run() {
     require_spare_descriptors();
     watchdog_.emplace(config_->watchdog,
                       [this](const Conclusion& conclusion) { return conclude(conclusion); });
-    const Conclusion conclusion = drive(plan_of(config_), recorder_, settling_, *watchdog_);
+    const Conclusion conclusion = drive(plan_, recorder_, settling_, *watchdog_);
     watchdog_.reset();
     return conclude(conclusion);
   }
@@ -90,6 +105,7 @@ class HeapRun {
     recorder_.finish();
     measurements_.describe(result_, recorder_.requests().totals(), config_.workload().operations);
     if (!config_->simulate) result_.metrics.set(metric::kPeakRss, peak_resident_memory());
+    if (config_->scale > 1) drop_what_scaling_changes(result_);
     result_.settling = settling_.end();
     result_.causes = explain_failures(config_, measurements_);
     result_.pathologies = find_pathologies(config_, measurements_);
@@ -114,15 +130,15 @@ class HeapRun {
       result_.workload_figures.add(figure.name, figure.value);
     if (!config_->simulate) return;
     result_.event_hash = hexadecimal(events_.digest(conclusion.schedule_digest));
-    result_.machine->cost_table = cost_digest_;
+    result_.machine->cost_table = digest_of(plan_.machine.costs);
     result_.simulated_work = measurements_.work_in_window();
   }
 
   const Config& config_;
   Audience& audience_;
+  RunPlan plan_;
   /// Begun beforehand, since a plugin may be rebuilt during the run.
   RunResult result_;
-  unsigned cost_digest_ = digest_of(cost_table(config_->costs));
   Measurements measurements_;
   EventHash events_;
   Settling settling_;

@@ -36,6 +36,8 @@ struct Sample {
   /// Absent in simulated runs and under sanitizers.
   std::optional<Bytes> native_memory;
   HeapCounters counters;
+  /// How many those requests were. A scaled run has this, but no latency.
+  std::uint64_t requests = 0;
 };
 
 /// Hears a whole run, one call at a time, from several threads. It learns nothing from another

@@ -68,6 +68,8 @@ struct MetricTraits {
   bool needs_collection = false;
   /// Left out of simulated runs, whose every metric repeats exactly.
   bool real_only = false;
+  /// Left out of scaled runs, in which it depends on the scale.
+  bool full_size_only = false;
 };
 
 struct MetricFacts : MetricTraits {

@@ -22,6 +22,7 @@ inline Metric declare(std::string_view name, Unit unit, Better better, std::stri
 inline Metric declare_percentile(std::string_view name, Percentile percentile,
                                  std::string_view meaning, MetricTraits traits = {}) {
   traits.percentile = percentile;
+  traits.full_size_only = percentile.of == Requests;
   return declare(name, Seconds, Lower, meaning, traits);
 }
 
@@ -50,8 +51,9 @@ inline const Metric kLatencyP9999 =
     declare_percentile("latency.p99.99", {Requests, 99.99}, "Its 99.99th percentile.");
 inline const Metric kLatencyP99999 =
     declare_percentile("latency.p99.999", {Requests, 99.999}, "Its 99.999th percentile.");
-inline const Metric kLatencyMax = declare("latency.max", Seconds, Lower, "The slowest request.",
-                                          {"worst latency", Always, Latency});
+inline const Metric kLatencyMax =
+    declare("latency.max", Seconds, Lower, "The slowest request.",
+            {.title = "worst latency", .tabled = Always, .part = Latency, .full_size_only = true});
 
 inline const Metric kPauseCount =
     declare("pause.count", Count, Lower, "Times that all mutators were stopped.");
@@ -67,9 +69,9 @@ inline const Metric kPauseP999 =
 inline const Metric kPauseMax =
     declare("pause.max", Seconds, Lower, "The longest pause.",
             {.title = "longest pause", .tabled = Always, .longest_of = kPauseCount});
-inline const Metric kSafepointMax =
-    declare("safepoint.max", Seconds, Lower,
-            "The longest wait for mutators to stop; part of a pause.", {.longest_of = kPauseCount});
+inline const Metric kSafepointMax = declare(
+    "safepoint.max", Seconds, Lower, "The longest wait for mutators to stop; part of a pause.",
+    {.longest_of = kPauseCount, .full_size_only = true});
 
 inline const Metric kStallTotal = declare("stall.total", Seconds, Lower,
                                           "Time that mutators waited for memory, summed over them.",
@@ -130,9 +132,11 @@ inline const Metric kPromoted =
             {"bytes promoted", Always});
 inline const Metric kLabWaste =
     declare("bytes.lab-waste", Size, Lower,
-            "Evacuation budget that no copy used: the tails of LABs and regions.");
+            "Evacuation budget that no copy used: the tails of LABs and regions.",
+            {.full_size_only = true});
 inline const Metric kStranded =
-    declare("bytes.stranded", Size, Lower, "The part of that waste which was left in LABs.");
+    declare("bytes.stranded", Size, Lower, "The part of that waste which was left in LABs.",
+            {.full_size_only = true});
 inline const Metric kLoaned =
     declare("bytes.loaned", Size, Neither, "Lent by old to young, summed over cycles.");
 inline const Metric kLargestFreeRun =

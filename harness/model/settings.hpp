@@ -65,6 +65,7 @@ struct RunSettings {
   bool explore = false;
   /// Once resolved, words that need no file.
   std::string costs;
+  unsigned scale = 1;
 
   /// Set if a JVM makes the run.
   std::optional<std::string> java;

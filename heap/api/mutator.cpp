@@ -74,8 +74,9 @@ Object* Mutator::make_zeroed_slowly(Mould mould, std::size_t length, Bytes eleme
     throw_out_of_memory(heap_, size);
   }
   // Until it is cleared it passes for plain data, which a pause may move but will not scan.
-  for (Words cleared(1); cleared < size; cleared += kWordsPerSlice) {
-    const Words slice = std::min(kWordsPerSlice, size - cleared);
+  const Words longest_slice = platform::scaled_down(kWordsPerSlice, Words(64));
+  for (Words cleared(1); cleared < size; cleared += longest_slice) {
+    const Words slice = std::min(longest_slice, size - cleared);
     platform::charge(Cost::WordAllocated, slice.count());
     platform::touch_new(thread_->pending->address() + cleared.count(), to_bytes(slice));
     std::memset(thread_->pending->address() + cleared.count(), 0, to_bytes(slice).count());

@@ -5,6 +5,9 @@
 namespace evaclab {
 namespace {
 
+constexpr std::uint64_t kScaledLabWaste = 32;
+constexpr Words kUselessRemainder{3};
+
 constexpr Fault fault_of(Account account) {
   if (account == Account::Young) return Fault::YoungCopy;
   return account == Account::Promotion ? Fault::Promotion : Fault::OldCopy;
@@ -153,13 +156,18 @@ Evacuator::Place Evacuator::place_slowly(Account account, Words size, CopyLab& l
   platform::charge(Cost::SlowPath);
   const platform::Lock lock = space_.lock();
   if (lab.size.is_zero()) ++copiers_[account];
-  lab.size = labs_.next_size({.account = account,
-                              .previous = lab.size,
-                              .unclaimed = space_.ledger[account].unclaimed,
-                              .copiers = copiers_[account]});
+  // In a scaled heap a LAB holds few objects, and what one of them leaves is too much to give up.
+  const bool keeps = platform::is_scaled() &&
+                     lab.remainder() > std::max(lab.size / kScaledLabWaste, kUselessRemainder);
+  if (!keeps)
+    lab.size = labs_.next_size({.account = account,
+                                .previous = lab.size,
+                                .unclaimed = space_.ledger[account].unclaimed,
+                                .copiers = copiers_[account]});
   // As in Shenandoah, a GCLAB is given up whatever is left in it, but a PLAB only when nearly full.
   const bool refill =
-      size <= lab.size && (account == Account::Young || lab.remainder() < smallest_lab_);
+      !keeps && size <= lab.size &&
+      (account == Account::Young || platform::is_scaled() || lab.remainder() < smallest_lab_);
   const WordRange words = space_.allocate_copies(account, size, refill ? lab.size : size);
   if (words.empty()) {
     lab.refused = size;

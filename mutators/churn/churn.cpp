@@ -153,6 +153,7 @@ WorkloadType churn_workload() {
             return parameters.choice<churn::Pattern>("schedule") != churn::Pattern::Steady ||
                    parameters.number("leak-rate") > 0;
           },
+      .shrink = churn::shrink,
   };
 }
 

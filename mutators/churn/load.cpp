@@ -1,6 +1,7 @@
 #include "mutators/churn/load.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "mutators/sizing.hpp"
 
@@ -116,7 +117,7 @@ std::vector<Parameter> declare_parameters() {
       live_parameter(kDefaultLivePercent, "live-size"),
       by_rule("from live", size_parameter("live-size", Bytes(),
                                           "Of long-lived and middle-lived objects together",
-                                          Bytes(), kLargestSize * 10)),
+                                          Bytes(), kLargestSize * 128)),
       size_parameter("min-size", Bytes(128), "The smallest object", kSmallestPayload, kLargestSize),
       size_parameter("max-size", 1_KiB, "The largest object", kSmallestPayload, kLargestSize),
       size_parameter("garbage-size", Bytes(), "Of objects that die at once; 0 for the same range",
@@ -151,6 +152,23 @@ void resolve(Parameters& parameters, const WorkloadContext& context) {
   choose_sizes(parameters);
   choose_live(parameters, context);
   const Load refuses_bad_shares(parameters);
+}
+
+ShrunkLoad shrink(Parameters& parameters, unsigned scale) {
+  // Ops get smaller while they can still be told exactly, and then fewer.
+  const std::uint64_t smaller = std::min<std::uint64_t>(
+      scale, std::bit_floor(how_many_fit(1_KiB, parameters.size("op-size"))));
+  parameters.set("op-size", parameters.size("op-size") / smaller);
+  parameters.set("live-size", parameters.size("live-size") / scale);
+  // Each still takes as many regions.
+  parameters.set("large-size", std::max(parameters.size("large-size") / scale, kSmallestPayload));
+  for (const char* rate : {"allocation-rate", "leak-rate", "mutation-rate"}) {
+    parameters.set(rate, parameters.number(rate) / scale);
+  }
+  const Load load(parameters);
+  return {std::max(parameters.size("max-size"), parameters.size("garbage-size")),
+          2 * (load.live.count() / load.kept_sizes.mean_with_cell().count()),
+          static_cast<unsigned>(scale / smaller)};
 }
 
 }  // namespace evaclab::churn

@@ -39,5 +39,6 @@ struct Load {
 
 std::vector<Parameter> declare_parameters();
 void resolve(Parameters& parameters, const WorkloadContext& context);
+ShrunkLoad shrink(Parameters& parameters, unsigned scale);
 
 }  // namespace evaclab::churn

@@ -56,6 +56,9 @@ struct Temporary : Record<0, 20> {
   return key;
 }
 
+/// A power of two.
+std::size_t ring_slots() { return platform::scaled_down(kRingSlots, 1UL); }
+
 struct CacheSettings {
   std::uint64_t entries;
   std::uint64_t batch;
@@ -72,7 +75,7 @@ class CacheClient : public Client {
         settings_(settings),
         random_(seed),
         table_(mutator, table.load(mutator)),
-        ring_(mutator, mutator.make_refs<Temporary>(kRingSlots)) {}
+        ring_(mutator, mutator.make_refs<Temporary>(ring_slots())) {}
 
   Operation serve(const Request& request) override {
     access_entries();
@@ -106,12 +109,13 @@ class CacheClient : public Client {
     Mutator& mutator = mutator_;
     const std::uint64_t first = temporaries_made_;
     const std::uint64_t end = first + settings_.temporaries;
-    if (first >= kRingSlots) {
-      check(mutator.load(ring_, first % kRingSlots)->serial == first - kRingSlots,
+    const std::size_t slots = ring_slots();
+    if (first >= slots) {
+      check(mutator.load(ring_, first & (slots - 1))->serial == first - slots,
             "cache: the ring has lost its oldest temporary");
     }
     for (std::uint64_t serial = first; serial < end; ++serial) {
-      mutator.store(ring_, serial % kRingSlots, mutator.make<Temporary>(request, serial));
+      mutator.store(ring_, serial & (slots - 1), mutator.make<Temporary>(request, serial));
     }
     temporaries_made_ = end;
   }
@@ -167,6 +171,12 @@ void resolve_cache(Parameters& parameters, const WorkloadContext& context) {
       how_many_fit(kBytesPerEntry, live_target(parameters, context).minus_or_zero(rings)));
 }
 
+ShrunkLoad shrink_cache(Parameters& parameters, unsigned scale) {
+  constexpr Bytes kLargestValue{kShortestValue + 256 + 16};
+  parameters.set("entries", parameters.count("entries") / scale);
+  return {kLargestValue, 2 * parameters.count("entries"), scale};
+}
+
 }  // namespace
 
 WorkloadType cache_workload() {
@@ -184,6 +194,7 @@ WorkloadType cache_workload() {
       .resolve = resolve_cache,
       .default_rate = [](const Parameters&) { return 100'000.0; },
       .set_up = set_up_as<Cache>,
+      .shrink = shrink_cache,
   };
 }
 

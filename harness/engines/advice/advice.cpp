@@ -12,14 +12,14 @@ namespace {
 Diagnosis diagnosis_of(FailureCause cause, const Config& config, const Measurements& run) {
   const FailureTally& tally = run.measured.failures();
   const double seconds = to_seconds(run.window_length());
-  return {
-      .heap = config->heap_settings(),
-      .policy = config->policy,
-      .cores = config.cores(),
-      .requests_per_second = seconds > 0 ? static_cast<double>(run.latency.count()) / seconds : 0,
-      .live = std::max(tally.most_live, run.live.value_or(Bytes())),
-      .old_used = tally.most_old,
-      .failures = tally.by_cause[cause]};
+  return {.heap = config->heap_settings(),
+          .policy = config->policy,
+          .cores = config.cores(),
+          .scale = config->scale,
+          .requests_per_second = seconds > 0 ? static_cast<double>(run.requests_due) / seconds : 0,
+          .live = std::max(tally.most_live, run.live.value_or(Bytes())),
+          .old_used = tally.most_old,
+          .failures = tally.by_cause[cause]};
 }
 
 void add_remedy(Cause& cause, const Remedy& remedy, const Config& config) {

@@ -42,7 +42,8 @@ Bytes larger_heap(const Diagnosis& run, Bytes wanted = {}) {
   const RegionSize step(
       std::max(run.heap.region_size.bytes(), run.heap.size < 8_MiB ? 1_KiB : 1_MiB));
   wanted = std::max({wanted, (run.heap.size * 2).minus_or_zero(run.live), run.live * 3});
-  return std::min({step * step.ceil(wanted), kLargestHeap, run.heap.region_size * kMostRegions});
+  return std::min(
+      {step * step.ceil(wanted), kLargestHeap * run.scale, run.heap.region_size * kMostRegions});
 }
 
 /// The last resort: more memory, or where there can be no more, less load.

@@ -13,6 +13,7 @@ struct Diagnosis {
   HeapSettings heap;
   PolicySettings policy;
   unsigned cores = 1;
+  unsigned scale = 1;
   double requests_per_second = 0;
   /// The most that any marking found, and the most that old held.
   Bytes live;

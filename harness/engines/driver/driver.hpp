@@ -23,6 +23,8 @@ struct Load {
   /// Exactly one of these bounds the measured window.
   std::optional<Duration> duration;
   std::optional<std::uint64_t> ops;
+  /// Each request stands for this many.
+  unsigned thinning = 1;
 };
 
 struct RunPlan {

@@ -47,7 +47,7 @@ void LoadLoop::run(Client& client) {
     if (requests_left_ == 0 || due >= deadline_ || now_ >= last_call_) return;
 
     mutator_.poll();
-    platform::charge(Cost::Request);
+    platform::charge(Cost::Request, run_.plan.load.thinning);
     const Operation operation = follow_up ? client.follow_up() : client.serve(request);
     const Instant start = std::exchange(now_, platform::now());
     if (!follow_up) {

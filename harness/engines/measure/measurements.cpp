@@ -41,6 +41,7 @@ void Measurements::on_window_end(Instant /*end*/) { window_end = latest; }
 void Measurements::on_sample(const Sample& sample) {
   latest = {sample.time, sample.counters, sample.native_memory};
   latency.add(sample.latency);
+  requests_due += sample.requests;
   if (measuring() && sample.native_memory) {
     native_series.add(seconds_at(sample.time), sample.native_memory->as_double());
   }

@@ -48,6 +48,7 @@ struct Measurements final : RunListener {
   /// Set-up and warm-up.
   Tally unmeasured;
   Histogram latency;
+  std::uint64_t requests_due = 0;
   Utilisation utilisation;
   std::optional<Bytes> live;
   std::optional<Bytes> largest_free_run;

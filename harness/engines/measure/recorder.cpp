@@ -11,9 +11,12 @@
 namespace evaclab {
 
 Recorder::Recorder(std::vector<RunListener*> listeners, std::size_t operations,
-                   bool samples_native_memory, std::function<void(std::string_view)> on_corruption)
+                   bool samples_native_memory, std::function<void(std::string_view)> on_corruption,
+                   Scaling scaling)
     : on_corruption_(std::move(on_corruption)),
-      requests_(operations),
+      is_scaled_(scaling.bytes > 1),
+      full_size_(Rescale::up(scaling.bytes)),
+      requests_(operations, scaling.requests),
       samples_native_memory_(samples_native_memory),
       listeners_(std::move(listeners)) {}
 
@@ -41,12 +44,14 @@ void Recorder::add_sample(Instant time, const HeapStatus& status,
   tell_delays();
   end_window_before(time);
   status_ = status;
+  status_.space = full_size_(status.space);
   counters_ = counters;
-  tell_sample(time, regions);
+  counters_.allocated = full_size_(counters.allocated);
+  tell_sample(time, full_size_(std::vector(regions.begin(), regions.end())));
 }
 
 void Recorder::begin_load(Instant start, Bytes live) {
-  relay(start, [&](RunListener& listener) { listener.on_load(start, live); });
+  relay(start, [&](RunListener& listener) { listener.on_load(start, full_size_(live)); });
 }
 
 void Recorder::open_window(Instant start) {
@@ -87,7 +92,7 @@ void Recorder::on_trigger(CycleId cycle, Instant time, const Trigger& trigger) {
 void Recorder::on_phase(const PhaseEvent& event) {
   relay(event.start, [&](RunListener& listener) {
     latest_ = std::max(latest_, event.end);
-    listener.on_phase(event);
+    listener.on_phase(full_size_(event));
   });
 }
 
@@ -101,7 +106,7 @@ void Recorder::on_delay(const DelayEvent& event) {
 }
 
 void Recorder::on_cycle(const CycleRecord& record) {
-  relay(record.start, [&](RunListener& listener) { listener.on_cycle(record); });
+  relay(record.start, [&](RunListener& listener) { listener.on_cycle(full_size_(record)); });
 }
 
 void Recorder::on_policy_fault(std::string_view what) {
@@ -143,7 +148,9 @@ void Recorder::tell_sample(Instant time, std::span<const RegionSample> regions) 
   latest_ = std::max(latest_, time);
   requests_.take_interval(interval_);
   const std::optional<Bytes> native = samples_native_memory_ ? native_memory() : std::nullopt;
-  const Sample sample{time, status_, regions, interval_, native, counters_};
+  const std::uint64_t requests = interval_.count();
+  if (is_scaled_) interval_.clear();
+  const Sample sample{time, status_, regions, interval_, native, counters_, requests};
   tell([&](RunListener& listener) { listener.on_sample(sample); });
 }
 

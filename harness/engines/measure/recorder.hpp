@@ -6,17 +6,25 @@
 #include <vector>
 
 #include "harness/engines/measure/request_log.hpp"
+#include "harness/engines/scale/rescale.hpp"
 #include "harness/model/listener.hpp"
 
 namespace evaclab {
 
+/// What each byte and each request of a run stands for.
+struct Scaling {
+  unsigned bytes = 1;
+  unsigned requests = 1;
+};
+
 /// Turns what the collector, the mutators and the driver report, each from its own thread, into one
 /// sequence of calls on the listeners. No mutator ever waits here for a listener's I/O.
 /// It never enters the platform, so in a simulation it takes no time and changes nothing.
+/// Listeners hear full sizes.
 class Recorder final : public EventSink {
  public:
   Recorder(std::vector<RunListener*> listeners, std::size_t operations, bool samples_native_memory,
-           std::function<void(std::string_view)> on_corruption);
+           std::function<void(std::string_view)> on_corruption, Scaling scaling = {});
 
   RequestLog& requests() { return requests_; }
   bool wants_regions();
@@ -57,6 +65,8 @@ class Recorder final : public EventSink {
   void end_window_before(Instant time);
 
   std::function<void(std::string_view)> on_corruption_;
+  bool is_scaled_;
+  Rescale full_size_;
   RequestLog requests_;
   bool samples_native_memory_;
 

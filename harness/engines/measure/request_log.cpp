@@ -8,16 +8,16 @@ void RequestLog::add(std::span<const Served> batch) {
   for (const Served& served : batch) {
     totals_.operations[static_cast<std::size_t>(served.operation)].record(served.latency);
     if (served.follow_up) continue;
-    interval_.record(served.latency);
-    ++totals_.finished;
+    interval_.record(served.latency, weight_);
+    totals_.finished += weight_;
   }
 }
 
 void RequestLog::add_missed(std::span<const Missed> backlog) {
   const std::scoped_lock lock(mutex_);
   for (const Missed& missed : backlog) {
-    interval_.record(missed.wait, missed.requests);
-    totals_.missed += missed.requests;
+    interval_.record(missed.wait, missed.requests * weight_);
+    totals_.missed += missed.requests * weight_;
   }
 }
 

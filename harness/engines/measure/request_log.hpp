@@ -32,7 +32,10 @@ class RequestLog {
     std::vector<Histogram> operations;
   };
 
-  explicit RequestLog(std::size_t operations) { totals_.operations.resize(operations); }
+  /// Each request counts as `weight`.
+  explicit RequestLog(std::size_t operations, unsigned weight = 1) : weight_(weight) {
+    totals_.operations.resize(operations);
+  }
 
   void add(std::span<const Served> batch);
   void add_missed(std::span<const Missed> backlog);
@@ -42,6 +45,7 @@ class RequestLog {
   Totals totals() const;
 
  private:
+  unsigned weight_;
   mutable std::mutex mutex_;
   Histogram interval_;
   Totals totals_;

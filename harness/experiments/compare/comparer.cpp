@@ -32,6 +32,8 @@ std::vector<Metric> metrics_to_ask(const Plan& plan, const Config& config) {
     return {config->duration ? kGcCpu : kRunSeconds};
   }
   if (config->rate == 0) return {kThroughput};
+  if (config->scale > 1 || std::ranges::count(plan.varied, OptionRef(&Settings::scale)->name) > 0)
+    return {kGcCpu};
   return {kLatencyP99, kLatencyP50, kLatencyMax};
 }
 

@@ -30,7 +30,8 @@ SearchRange heap_range(const Config& config) {
   const Bytes grain =
       std::max(config.given(&Settings::region_size) ? config->region_size.bytes() : Bytes(),
                start >= 64_MiB ? 1_MiB : 64_KiB);
-  const Bytes most = std::max(start, std::min({start * 16, kLargestHeap, host_memory() / 2}));
+  const Bytes most = std::max(
+      start, std::min(start * 16, std::min(kLargestHeap, host_memory() / 2) * config->scale));
   return {start.as_double(), grain.as_double(), std::floor(most / grain) * grain.as_double(),
           grain.as_double(), /*higher_is_harder=*/false};
 }

@@ -83,8 +83,8 @@ void Runner::await_room(const Config& config) {
 
 bool Runner::has_room(const Config& config) const {
   if (runs_.empty()) return true;
-  Bytes heaps = config->heap;
-  for (const Run& run : runs_) heaps += run.config->heap;
+  Bytes heaps = config->heap / config->scale;
+  for (const Run& run : runs_) heaps += run.config->heap / run.config->scale;
   return engine_for(*config).is_exact() && engine_for(*runs_.front().config).is_exact() &&
          runs_.size() < config->jobs && heaps <= host_memory() / 2;
 }

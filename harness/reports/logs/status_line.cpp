@@ -41,7 +41,7 @@ class StatusLine final : public RunListener {
   }
 
   void on_sample(const Sample& sample) override {
-    stage_.ops += sample.latency.count();
+    stage_.ops += sample.requests;
     const auto now = std::chrono::steady_clock::now();
     if (now < drawn_ + kRedrawPeriod) return;
     drawn_ = now;

@@ -63,8 +63,20 @@ class SummaryWriter {
          config_.verify == true ? "verified" : "", huge_pages()});
     if (config_.unverified) row("Caution", {*config_.unverified});
     if (!result_.simulated) return;
-    row("Simulated", {config_.cores ? counted(*config_.cores, "core") : "", "all times are virtual",
-                      result_.event_hash ? "event hash " + *result_.event_hash : ""});
+    row("Simulated",
+        {config_.cores ? counted(*config_.cores, "core") : "", costs(), scale(),
+         "all times are virtual", result_.event_hash ? "event hash " + *result_.event_hash : ""});
+  }
+
+  std::string costs() const {
+    const auto* words = std::get_if<std::string>(config_.options.find("costs"));
+    if (words == nullptr) return "";
+    return words->find(' ') == std::string::npos ? *words + " costs" : "costs of its own";
+  }
+
+  std::string scale() const {
+    const auto* parts = std::get_if<std::uint64_t>(config_.options.find("scale"));
+    return parts != nullptr && *parts > 1 ? fmt::format("at 1/{} of the size", *parts) : "";
   }
 
   std::string huge_pages() const {

@@ -63,6 +63,8 @@ inline void charge(Cost /*kind*/, std::uint64_t /*times*/ = 1) {}
 inline void charge_wait(Cost /*kind*/) {}
 /// All that the machine has been charged for, at full size.
 inline WorkCounts work_done() { return {}; }
+/// Whether the heap and its load are a small part of those that they stand for.
+constexpr bool is_scaled() { return false; }
 /// What to take of an amount of work, so that it lasts as long in a scaled run. At least `least`.
 template <class Amount>
 constexpr Amount scaled_down(Amount amount, Amount /*least*/) {

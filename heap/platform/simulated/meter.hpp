@@ -51,6 +51,8 @@ inline void spend(Ticks time) { meter.time_left -= time; }
 void charge_wait(Cost kind);
 WorkCounts work_done();
 
+inline bool is_scaled() { return meter.scale > 1; }
+
 template <class Amount>
 Amount scaled_down(Amount amount, Amount least) {
   return std::max(amount / meter.scale, least);
