@@ -83,9 +83,7 @@ std::vector<std::pair<std::string, std::string>> entries_of(const CostTable& tab
 
 }  // namespace
 
-std::string default_costs(Preset preset) {
-  return name_of(preset).starts_with("jdk") ? "jdk25" : "native";
-}
+std::string default_costs(Preset preset) { return is_jdk(preset) ? "jdk25" : "native"; }
 
 bool looks_like_cost_file(const std::string& chosen) {
   return chosen.find('=') == std::string::npos && chosen.find_first_of("./") != std::string::npos;

@@ -11,12 +11,15 @@ constexpr auto cost_kinds() {
   constexpr std::string_view kNear = "A cache miss in a page that was used lately";
   constexpr std::string_view kFar = "One in another page";
   constexpr std::string_view kWalk = "One that misses in the page table too";
+  constexpr std::string_view kInOrder = "A cache miss among objects that are taken in order";
+  constexpr std::string_view kBitMiss = "A cache miss in the mark bitmap";
   constexpr std::string_view kSkipped = "A card of old, clean or not";
   constexpr std::string_view kBitmap = "A word of the mark bitmap that is searched";
   constexpr std::string_view kStart = "Starting and ending the phase";
   return std::to_array<CostKind>({
       {Allocation, Mutator, "A new object"},
-      {WordAllocated, Mutator, "A word of it"},
+      {ArrayMade, Mutator, "More for an array, whose length varies"},
+      {WordAllocated, Mutator, "A word of a new object"},
       {Load, Mutator, "Loading a reference"},
       {Store, Mutator, "Storing one"},
       {SlotLogged, Mutator, "Logging the overwritten one during marking"},
@@ -28,10 +31,12 @@ constexpr auto cost_kinds() {
       {LoadFar, Mutator, kFar},
       {LoadWalk, Mutator, kWalk},
       {RootCardSkipped, RememberedSet, kSkipped},
-      {RootCard, RememberedSet, "A dirty card; 0 for a collector that has no cards"},
+      {RootCard, RememberedSet,
+       "A dirty card with objects or slots; 0 for a collector that has no cards"},
       {RootObject, RememberedSet, "An object in it"},
       {RootSlot, RememberedSet, "A slot in it"},
       {RootFound, RememberedSet, "A reference from old to young"},
+      {RootBitMiss, RememberedSet, kBitMiss},
       {RootNear, RememberedSet, kNear},
       {RootFar, RememberedSet, kFar},
       {RootWalk, RememberedSet, kWalk},
@@ -39,6 +44,7 @@ constexpr auto cost_kinds() {
       {ObjectAged, Marking, "Counting its age, in a young cycle"},
       {EdgeFollowed, Marking, "A reference to an object that may be unmarked"},
       {SlotScanned, Marking, "A slot of a live object"},
+      {MarkBitMiss, Marking, kBitMiss},
       {MarkNear, Marking, kNear},
       {MarkFar, Marking, kFar},
       {MarkWalk, Marking, kWalk},
@@ -47,9 +53,7 @@ constexpr auto cost_kinds() {
       {WordCopied, Evacuation, "A word of it"},
       {ObjectPromoted, Evacuation, "An object that arrives in old, by copying or in place"},
       {SlotPromoted, Evacuation, "A slot of it"},
-      {CopyNear, Evacuation, kNear},
-      {CopyFar, Evacuation, kFar},
-      {CopyWalk, Evacuation, kWalk},
+      {CopyMiss, Evacuation, kInOrder},
       {UpdateCardSkipped, UpdateRefs, kSkipped},
       {UpdateCard, UpdateRefs, "A dirty card"},
       {UpdateBitmapWord, UpdateRefs, kBitmap},
@@ -57,6 +61,7 @@ constexpr auto cost_kinds() {
       {SlotExamined, UpdateRefs, "A slot of it"},
       {SlotRecalled, UpdateRefs, "A remembered slot"},
       {SlotUpdated, UpdateRefs, "A slot that refers to a moved object"},
+      {SweepMiss, UpdateRefs, kInOrder},
       {UpdateNear, UpdateRefs, kNear},
       {UpdateFar, UpdateRefs, kFar},
       {UpdateWalk, UpdateRefs, kWalk},
@@ -70,14 +75,17 @@ constexpr auto cost_kinds() {
       {SlowPath, Mutator, "Taking a LAB, or an object's room outside one"},
       {RootPhase, RememberedSet, kStart},
       {MarkPhase, Marking, kStart},
+      {MarkRuntime, Marking, "The runtime's own objects, when old is marked"},
       {EvacuatePhase, Evacuation, kStart},
       {UpdatePhase, UpdateRefs, kStart},
+      {UpdateRuntime, UpdateRefs, "The runtime's own objects, when all of old is updated"},
       {Pause, Pauses, "A pause"},
       {ColdPause, Pauses, "More if the last of its kind was over 10 ms ago"},
       {FinalMark, Pauses, "More for a final mark"},
       {RegionVisited, Pauses, "A region in each pass over them all"},
       {Cycle, Upkeep, "A cycle: its roots, weak references and handshakes"},
       {ColdCycle, Upkeep, "More if the last began over 10 ms ago"},
+      {GlobalCycle, Upkeep, "More for a global one, in which a JVM unloads classes"},
       {Cleanup, Upkeep, "More for one that evacuates"},
       {ThreadVisited, Upkeep, "A mutator thread in each cycle"},
       {RegionRecycled, Upkeep, "A region that is reset or freed"},

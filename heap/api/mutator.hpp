@@ -192,6 +192,7 @@ class Mutator : public FastState {
 
   [[gnu::always_inline]] Object* make_zeroed(Mould mould, std::size_t length, Bytes element) {
     EpochStamp::advance(epoch);
+    platform::charge(Cost::ArrayMade);
     if (length > kLongestInlineArray || !has_room(mould.size)) [[unlikely]] {
       return make_zeroed_slowly(mould, length, element);
     }

@@ -7,43 +7,44 @@
 
 namespace evaclab {
 
-/// The kinds of work that take simulated time; `evaclab list costs` explains each. Cache misses
-/// come in threes, in the order of `Miss`.
+/// The kinds of work that take simulated time; `evaclab list costs` explains each. Misses at
+/// random places come in threes, in the order of `Miss`.
 // clang-format off
 enum class Cost {
-  Allocation, WordAllocated, Load, Store, SlotLogged, SlotHealed, SlotRemembered, Compute,
-  OverlappedMiss, LoadNear, LoadFar, LoadWalk,
-  RootCardSkipped, RootCard, RootObject, RootSlot, RootFound, RootNear, RootFar, RootWalk,
-  ObjectMarked, ObjectAged, EdgeFollowed, SlotScanned, MarkNear, MarkFar, MarkWalk,
-  CopyBitmapWord, ObjectCopied, WordCopied, ObjectPromoted, SlotPromoted, CopyNear, CopyFar,
-  CopyWalk,
+  Allocation, ArrayMade, WordAllocated, Load, Store, SlotLogged, SlotHealed, SlotRemembered,
+  Compute, OverlappedMiss, LoadNear, LoadFar, LoadWalk,
+  RootCardSkipped, RootCard, RootObject, RootSlot, RootFound, RootBitMiss, RootNear, RootFar,
+  RootWalk,
+  ObjectMarked, ObjectAged, EdgeFollowed, SlotScanned, MarkBitMiss, MarkNear, MarkFar, MarkWalk,
+  CopyBitmapWord, ObjectCopied, WordCopied, ObjectPromoted, SlotPromoted, CopyMiss,
   UpdateCardSkipped, UpdateCard, UpdateBitmapWord, ObjectWalked, SlotExamined, SlotRecalled,
-  SlotUpdated, UpdateNear, UpdateFar, UpdateWalk,
+  SlotUpdated, SweepMiss, UpdateNear, UpdateFar, UpdateWalk,
   ObjectCompacted, SlotCompacted, WordCompacted,
   WordCleared, CardReset, CardInUse,
   // A larger heap with as many regions has no more of the rest.
-  Request, SlowPath, RootPhase, MarkPhase, EvacuatePhase, UpdatePhase,
+  Request, SlowPath, RootPhase, MarkPhase, MarkRuntime, EvacuatePhase, UpdatePhase, UpdateRuntime,
   Pause, ColdPause, FinalMark, RegionVisited,
-  Cycle, ColdCycle, Cleanup, ThreadVisited, RegionRecycled, CycleWait, CycleEnd, Poll,
+  Cycle, ColdCycle, GlobalCycle, Cleanup, ThreadVisited, RegionRecycled, CycleWait, CycleEnd, Poll,
 };
 constexpr auto names_of(Cost /*tag*/) {
   return enum_names(
-      "allocation", "word-allocated", "load", "store", "slot-logged", "slot-healed",
+      "allocation", "array-made", "word-allocated", "load", "store", "slot-logged", "slot-healed",
       "slot-remembered", "compute", "overlapped-miss", "load-near", "load-far", "load-walk",
-      "root-card-skipped", "root-card", "root-object", "root-slot", "root-found", "root-near",
-      "root-far", "root-walk",
-      "object-marked", "object-aged", "edge-followed", "slot-scanned", "mark-near", "mark-far",
-      "mark-walk",
+      "root-card-skipped", "root-card", "root-object", "root-slot", "root-found", "root-bit-miss",
+      "root-near", "root-far", "root-walk",
+      "object-marked", "object-aged", "edge-followed", "slot-scanned", "mark-bit-miss",
+      "mark-near", "mark-far", "mark-walk",
       "copy-bitmap-word", "object-copied", "word-copied", "object-promoted", "slot-promoted",
-      "copy-near", "copy-far", "copy-walk",
+      "copy-miss",
       "update-card-skipped", "update-card", "update-bitmap-word", "object-walked", "slot-examined",
-      "slot-recalled", "slot-updated", "update-near", "update-far", "update-walk",
+      "slot-recalled", "slot-updated", "sweep-miss", "update-near", "update-far", "update-walk",
       "object-compacted", "slot-compacted", "word-compacted",
       "word-cleared", "card-reset", "card-in-use",
-      "request", "slow-path", "root-phase", "mark-phase", "evacuate-phase", "update-phase",
+      "request", "slow-path", "root-phase", "mark-phase", "mark-runtime", "evacuate-phase",
+      "update-phase", "update-runtime",
       "pause", "cold-pause", "final-mark", "region-visited",
-      "cycle", "cold-cycle", "cleanup", "thread-visited", "region-recycled", "cycle-wait",
-      "cycle-end", "poll");
+      "cycle", "cold-cycle", "global-cycle", "cleanup", "thread-visited", "region-recycled",
+      "cycle-wait", "cycle-end", "poll");
 }
 // clang-format on
 

@@ -4,7 +4,7 @@
 
 namespace evaclab {
 
-void FixedCosts::charge_work(Phase phase) {
+void FixedCosts::charge_work(Phase phase, CycleKind kind) {
   if constexpr (!platform::kSimulated) return;
   using platform::charge;
   switch (phase) {
@@ -12,6 +12,7 @@ void FixedCosts::charge_work(Phase phase) {
       const HeapSnapshot heap = collector_.snapshot();
       charge(Cost::Cycle);
       if (starts_cold(phase)) charge(Cost::ColdCycle);
+      if (kind == CycleKind::Global) charge(Cost::GlobalCycle);
       charge(Cost::ThreadVisited, collector_.world.thread_count());
       charge(Cost::CardInUse, heap.young.used.count() / kCardSize.count());
       if (!collector_.is_generational()) return;
@@ -20,12 +21,14 @@ void FixedCosts::charge_work(Phase phase) {
     case Phase::Roots:
       return charge(Cost::RootPhase);
     case Phase::Mark:
+      if (kind >= CycleKind::Old) charge(Cost::MarkRuntime);
       return charge(Cost::MarkPhase);
     case Phase::FinalMark:
       return charge(Cost::FinalMark);
     case Phase::Evacuate:
       return charge(Cost::EvacuatePhase);
     case Phase::UpdateRefs:
+      if (kind != CycleKind::Young) charge(Cost::UpdateRuntime);
       return charge(Cost::UpdatePhase);
     case Phase::Cleanup:
       return charge(Cost::Cleanup);
@@ -34,8 +37,8 @@ void FixedCosts::charge_work(Phase phase) {
   }
 }
 
-void FixedCosts::charge_concurrent(Phase phase) {
-  charge_work(phase);
+void FixedCosts::charge_concurrent(Phase phase, CycleKind kind) {
+  charge_work(phase, kind);
   if (phase == Phase::Reset) platform::charge_wait(Cost::CycleWait);
 }
 

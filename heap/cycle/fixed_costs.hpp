@@ -11,9 +11,9 @@ class FixedCosts {
   explicit FixedCosts(const Collector& collector) : collector_(collector) {}
 
   /// For a phase, whether it runs by itself or within a longer pause.
-  void charge_work(Phase phase);
+  void charge_work(Phase phase, CycleKind kind);
   /// The same, and what it takes to start it beside the mutators.
-  void charge_concurrent(Phase phase);
+  void charge_concurrent(Phase phase, CycleKind kind);
   /// Once the mutators have stopped.
   void charge_pause(Phase phase);
 

@@ -8,7 +8,7 @@ void PhaseRunner::run_concurrently(Cycle& cycle, const std::function<bool()>& ne
                                    const std::function<bool()>& may_go_on) {
   PhaseEvent event = begin(cycle.record, cycle.phase());
   metered(cycle, [&] {
-    fixed_costs_.charge_concurrent(event.phase);
+    fixed_costs_.charge_concurrent(event.phase, event.kind);
     const Fault fault = allocation_fault({.phase = event.phase, .kind = event.kind});
     if (traits_of(event.phase).brief && collector_.probes.leave_time_for(fault) && !may_go_on()) {
       return;
@@ -29,7 +29,7 @@ void PhaseRunner::run_pause(Cycle& cycle) {
   PhaseEvent pause;
   metered(cycle, [&] {
     pause = stop(cycle.record, cycle.phase());
-    fixed_costs_.charge_work(cycle.phase());
+    fixed_costs_.charge_work(cycle.phase(), cycle.record.kind);
     cycle.advance();
     resume(pause);
   });
@@ -50,7 +50,7 @@ PhaseEvent PhaseRunner::stop(const CycleRecord& record, Phase phase) {
 void PhaseRunner::finish_stopped(Cycle& cycle) {
   while (!cycle.done()) {
     metered(cycle, [&] {
-      fixed_costs_.charge_work(cycle.phase());
+      fixed_costs_.charge_work(cycle.phase(), cycle.record.kind);
       if (!is_pause(cycle.phase())) collector_.crew.finish(cycle.work());
       cycle.advance();
     });

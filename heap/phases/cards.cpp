@@ -1,5 +1,8 @@
 #include "heap/phases/cards.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "heap/object/object.hpp"
 
 namespace evaclab {
@@ -43,19 +46,28 @@ void charge_card_scan(const CardChunk& chunk) {
   for (const Region& region : chunk.regions) {
     if (!region.is(Generation::Old)) continue;
     std::uint64_t dirty = 0;
-    platform::for_each_dirty_card(region.bottom, region.used(), chunk.for_roots,
-                                  [&](const void* card) {
-                                    ++dirty;
-                                    platform::touch(costs.miss, card);
-                                  });
+    std::uint64_t runs = 0;
+    const void* next_in_run = nullptr;
+    platform::for_each_dirty_card(
+        region.bottom, region.used(), chunk.for_roots, [&](const void* card) {
+          ++dirty;
+          if (card ==
+              std::exchange(next_in_run, static_cast<const std::byte*>(card) + kCardSize.count()))
+            return;
+          ++runs;
+          platform::touch(costs.miss, card);
+        });
     platform::charge(costs.skipped, region.used().count() / kCardSize.count());
     if (dirty == 0) continue;
-    platform::charge(costs.dirty, dirty);
     const RegionContents sample(region);
     if (sample.size.is_zero()) continue;
     const Words scanned = to_words(kCardSize) * dirty;
-    platform::charge(costs.object, sample.objects * scanned.count() / sample.size.count());
-    platform::charge(costs.slot, sample.slots * scanned.count() / sample.size.count());
+    const std::uint64_t objects = sample.objects * scanned.count() / sample.size.count();
+    const std::uint64_t slots = sample.slots * scanned.count() / sample.size.count();
+    // Within an array of plain data there is nothing to look at.
+    platform::charge(costs.dirty, std::min(dirty, runs + objects + slots));
+    platform::charge(costs.object, objects);
+    platform::charge(costs.slot, slots);
   }
 }
 

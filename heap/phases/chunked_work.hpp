@@ -36,9 +36,9 @@ struct WalkCosts {
   Cost miss;
 };
 inline constexpr WalkCosts kUpdating{Cost::UpdateBitmapWord, Cost::ObjectWalked, Cost::SlotExamined,
-                                     Cost::UpdateNear};
+                                     Cost::SweepMiss};
 inline constexpr WalkCosts kPromoting{Cost::CopyBitmapWord, Cost::ObjectPromoted,
-                                      Cost::SlotPromoted, Cost::CopyNear};
+                                      Cost::SlotPromoted, Cost::CopyMiss};
 
 /// Work on ranges of the heap, handed out in pieces small enough for one step.
 class ChunkedWork : public Work {
@@ -90,7 +90,7 @@ Bytes ChunkedWork::visit_slots(const Chunk& chunk, const WalkCosts& costs, Visit
   Words visited;
   const auto visit_object = [&](Object* object, Header header) {
     platform::charge(costs.object);
-    platform::touch(costs.miss, object);
+    platform::touch_in_order(costs.miss, object);
     const std::span<Slot> slots = object->slots(header);
     if (slots.size() > chunk_slots()) [[unlikely]] {
       add(ArrayChunk{slots});

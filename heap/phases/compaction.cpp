@@ -69,7 +69,7 @@ void Compaction::plan_lane(Lane& lane) {
     };
     for_each_marked(space_, source->marked_part(), [&](Ref ref) {
       platform::charge(Cost::ObjectCompacted);
-      platform::touch(Cost::UpdateNear, map_.object(ref));
+      platform::touch_in_order(Cost::SweepMiss, map_.object(ref));
       if (block != &table_.block_of(ref)) place_block();
       block = &table_.block_of(ref);
       const Words size = map_.object(ref)->header().size();
@@ -160,7 +160,7 @@ void Compaction::move_lane(Lane& lane) {
     const Header header = map_.object(ref)->header();
     const Ref slid = table_.destination(ref);
     platform::charge(Cost::ObjectCompacted);
-    platform::touch(Cost::UpdateNear, map_.object(ref));
+    platform::touch_in_order(Cost::SweepMiss, map_.object(ref));
     if (slid != ref) {
       platform::charge(Cost::WordCompacted, header.size().count());
       std::memmove(map_.object(slid)->address(), map_.object(ref)->address(),

@@ -103,7 +103,7 @@ void Evacuator::begin(Age tenuring_threshold, bool ages_survivors) {
 
   platform::charge(Cost::ObjectCopied);
   platform::charge(Cost::WordCopied, size.count());
-  platform::touch(Cost::CopyNear, original);
+  platform::touch_in_order(Cost::CopyMiss, original);
   platform::touch_new(to.start, to_bytes(size));
   const Age new_age = std::min(age + ageing_, kOldestAge);
   platform::copy_speculatively(to.start + 1, original->address() + 1, size - Words(1));
@@ -140,10 +140,11 @@ Bytes Evacuator::evacuate_marked(WordRange words, CopyContext& context) {
   Words moved;
   const auto move = [&](Ref ref) { moved += evacuate_inline(ref, region, context); };
   // A part is often made just before its holder. Copied after it instead, its start shares a cache
-  // line with the reference that leads there.
+  // line with the reference that leads there. A JVM does not do that, and has more misses for it.
   Ref waiting = Ref::Null;
   for_each_marked(space_, words, [&](Ref ref) {
-    const bool holds_waiting = waiting != Ref::Null && first_refers_to(*map_.object(ref), waiting);
+    const bool holds_waiting = !platform::has_cards() && waiting != Ref::Null &&
+                               first_refers_to(*map_.object(ref), waiting);
     const Ref next = holds_waiting ? ref : std::exchange(waiting, ref);
     if (next != Ref::Null) move(next);
   });

@@ -94,7 +94,7 @@ class Marker::Tracer {
     }
     Object* const object = map_.object(ref);
     platform::charge(Cost::EdgeFollowed);
-    platform::touch_mark(Cost::MarkNear, object);
+    platform::touch_mark(Cost::MarkBitMiss, object);
     if (!marks_.set(index_of(ref))) return;
     platform::charge(Cost::ObjectMarked);
     if (platform::kSimulated && takes_census_) platform::charge(Cost::ObjectAged);

@@ -12,7 +12,7 @@ void charge_filling(const Space& space, const Region& region) {
   platform::charge(kUpdating.bitmap_word, region.marked_part().size() / BitView::kBitsPerWord);
   space.marks.for_each(region.marked_part(), [&](Ref ref) {
     platform::charge(kUpdating.object);
-    platform::touch(kUpdating.miss, map.object(ref));
+    platform::touch_in_order(kUpdating.miss, map.object(ref));
   });
 }
 
@@ -36,7 +36,7 @@ Bytes RememberedRoots::process(const Chunk& chunk, CopyContext& /*context*/) {
     const Ref value = slot.load();
     if (!map.flags(value).young) return;
     platform::charge(Cost::RootFound);
-    platform::touch_mark(Cost::RootNear, map.object(value));
+    platform::touch_mark(Cost::RootBitMiss, map.object(value));
     platform::dirty_cards(&slot, Bytes(sizeof(Slot)));
     current.insert(slot);
     work += kRememberedSlotWork;

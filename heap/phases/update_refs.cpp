@@ -40,7 +40,7 @@ Bytes UpdateRefs::process(const Chunk& chunk, CopyContext& /*context*/) {
   if (const auto* remembered = std::get_if<RememberedChunk>(&chunk)) {
     for_each_slot(space.remembered.current(), remembered->words, [&](Slot& slot) {
       platform::charge(Cost::SlotRecalled);
-      if (!platform::has_cards()) platform::touch(Cost::UpdateNear, &slot);
+      if (!platform::has_cards()) platform::touch_in_order(Cost::SweepMiss, &slot);
       work += kRememberedSlotWork;
       examine(slot);
     });

@@ -64,6 +64,8 @@ struct Place {
 template <class Key, class Value, class Probe>
 auto locate(Mutator& mutator, Ptr<HashMap<Key, Value>> map, const Probe& probe) {
   using Node = HashNode<Key, Value>;
+  // Hashing a word, and guessing where the chain ends.
+  Mutator::compute(10);
   const auto hash = static_cast<std::uint32_t>(hash_of(probe));
   Place<Node> place{.table = mutator.load(map, &HashMap<Key, Value>::table)};
   place.bucket = hash & (place.table->length() - 1);

@@ -48,6 +48,12 @@ inline std::string_view key_of(Mutator& mutator, Ptr<String> string) {
   return text_of(mutator, string);
 }
 
+inline void copy_letters(char* to, const char* from, std::size_t length) {
+  // Most of a short copy is guessing its length.
+  Mutator::compute(10 + length / 32);
+  std::string_view(from, length).copy(to, length);
+}
+
 /// Its letters are all zero.
 inline Ptr<String> make_blank_string(Mutator& mutator, std::size_t length) {
   const Bytes letters = size_of_letters(length, mutator.layout());
@@ -57,7 +63,7 @@ inline Ptr<String> make_blank_string(Mutator& mutator, std::size_t length) {
 /// `text` must lie outside the heap.
 inline Ptr<String> make_string(Mutator& mutator, std::string_view text) {
   const Ptr<String> string = make_blank_string(mutator, text.size());
-  text.copy(letters_of(mutator, string), text.size());
+  copy_letters(letters_of(mutator, string), text.data(), text.size());
   return string;
 }
 
@@ -65,7 +71,7 @@ inline Ptr<String> substring(Mutator& mutator, const Rooted<String>& whole, std:
                              std::size_t length) {
   check(start + length <= whole->length, "a substring is out of bounds");
   const Ptr<String> part = make_blank_string(mutator, length);
-  std::memcpy(letters_of(mutator, part), letters_of(mutator, whole) + start, length);
+  copy_letters(letters_of(mutator, part), letters_of(mutator, whole) + start, length);
   return part;
 }
 
@@ -79,8 +85,8 @@ inline Ptr<String> concatenated(Mutator& mutator, const Rooted<String>& first,
                                 std::string_view suffix) {
   const Ptr<String> joined = make_blank_string(mutator, first->length + suffix.size());
   char* const letters = letters_of(mutator, joined);
-  std::memcpy(letters, letters_of(mutator, first), first->length);
-  suffix.copy(letters + first->length, suffix.size());
+  copy_letters(letters, letters_of(mutator, first), first->length);
+  copy_letters(letters + first->length, suffix.data(), suffix.size());
   return joined;
 }
 
@@ -88,8 +94,8 @@ inline Ptr<String> concatenated(Mutator& mutator, const Rooted<String>& first,
                                 const Rooted<String>& second) {
   const Ptr<String> joined = make_blank_string(mutator, first->length + second->length);
   char* const letters = letters_of(mutator, joined);
-  std::memcpy(letters, letters_of(mutator, first), first->length);
-  std::memcpy(letters + first->length, letters_of(mutator, second), second->length);
+  copy_letters(letters, letters_of(mutator, first), first->length);
+  copy_letters(letters + first->length, letters_of(mutator, second), second->length);
   return joined;
 }
 
@@ -102,12 +108,14 @@ class StringBuilder {
   std::size_t length() const { return length_; }
 
   /// `text` must lie outside the heap.
-  void append(std::string_view text) { text.copy(extend(text.size()), text.size()); }
+  void append(std::string_view text) {
+    copy_letters(extend(text.size()), text.data(), text.size());
+  }
 
   void append(Ptr<String> string) {
     const Rooted source(mutator_, string);
     char* const end = extend(source->length);
-    std::memcpy(end, letters_of(mutator_, source), source->length);
+    copy_letters(end, letters_of(mutator_, source), source->length);
   }
 
   Ptr<String> build() { return substring(mutator_, buffer_, 0, length_); }
@@ -120,7 +128,7 @@ class StringBuilder {
     if (length_ + extra > buffer_->length) {
       const Ptr<String> larger =
           make_blank_string(mutator_, std::max(length_ + extra, 2 * buffer_->length + 2));
-      std::memcpy(letters_of(mutator_, larger), letters_of(mutator_, buffer_), length_);
+      copy_letters(letters_of(mutator_, larger), letters_of(mutator_, buffer_), length_);
       buffer_ = larger;
     }
     length_ += extra;
@@ -133,6 +141,7 @@ class StringBuilder {
 };
 
 inline Ptr<String> make_decimal_string(Mutator& mutator, std::uint64_t number) {
+  Mutator::compute(10);
   std::array<char, 20> digits{};
   const char* const end = std::to_chars(digits.begin(), digits.end(), number).ptr;
   return make_string(mutator, {digits.data(), end});

@@ -30,6 +30,9 @@ struct TreeMap : Record<1, 8> {
 namespace tree_map {
 namespace detail {
 
+/// The processor guesses the side wrongly every other time.
+inline constexpr std::uint64_t kNanosecondsToCompare = 6;
+
 /// The operations on subtrees. Each returns the subtree's new root, and none polls.
 template <class Node>
 struct Subtrees {
@@ -73,6 +76,7 @@ struct Subtrees {
 
   Ptr<Node> with(Ptr<Node> node, Ptr<Node> added) const {
     if (!node) return added;
+    Mutator::compute(kNanosecondsToCompare);
     const auto order = key(added) <=> key(node);
     check(order != 0, "a key was inserted into a tree map twice");
     const Side side = order < 0 ? &Node::left : &Node::right;
@@ -87,6 +91,7 @@ struct Subtrees {
   /// `removed` must be in the subtree.
   Ptr<Node> without(Ptr<Node> node, Ptr<Node> removed) const {
     if (node != removed) {
+      Mutator::compute(kNanosecondsToCompare);
       const Side side = key(removed) < key(node) ? &Node::left : &Node::right;
       return balanced_with(node, side, without(child(node, side), removed));
     }
@@ -100,6 +105,7 @@ struct Subtrees {
   template <class Probe>
   Ptr<Node> search(Ptr<Node> node, const Probe& probe) const {
     while (node) {
+      Mutator::compute(kNanosecondsToCompare);
       const auto order = probe <=> key(node);
       if (order == 0) break;
       node = order < 0 ? child(node, &Node::left) : child(node, &Node::right);

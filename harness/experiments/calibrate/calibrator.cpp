@@ -70,6 +70,17 @@ class Calibrator {
     return probe.choices.with(&PolicySettings::preset, std::string(name_of(Preset::Jdk25)));
   }
 
+  static Choices on_a_jvm(const Probe& probe) {
+    // Page faults are no part of a service's steady state.
+    Choices choices = probe.choices.with(&Settings::jvm_flags, std::string("-XX:+AlwaysPreTouch"));
+    if (choices.chosen().policy.heuristic != Heuristic::Passive) return choices;
+    // To a JVM that is a mode.
+    for (const std::string flag :
+         {"-XX:+UnlockDiagnosticVMOptions", "-XX:+UseShenandoahGC", "-XX:ShenandoahGCMode=passive"})
+      choices = choices.with(&Settings::jvm_flags, flag);
+    return choices.without(&PolicySettings::heuristic).without(&Settings::mode);
+  }
+
   std::vector<Subject> subjects() const {
     if (host_cores() < 2) throw UsageError("calibrate needs two cores");
     refuse_idle_options(std::array{Config(chosen_)});
@@ -77,9 +88,7 @@ class Calibrator {
     std::vector<std::string> left_out;
     std::string why;
     for (const Probe& probe : calibration_probes()) {
-      Choices choices = on_jvm_ ? probe.choices : on_our_heap(probe);
-      // Page faults are no part of a service's steady state.
-      if (on_jvm_) choices = choices.with(&Settings::jvm_flags, std::string("-XX:+AlwaysPreTouch"));
+      Choices choices = on_jvm_ ? on_a_jvm(probe) : on_our_heap(probe);
       choices.overlay(chosen_);
       const Config config(choices);
       try {

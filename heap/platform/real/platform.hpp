@@ -74,8 +74,10 @@ constexpr Amount scaled_down(Amount amount, Amount /*least*/) {
 // These tell the simulated cache of an access to the heap, and charge for a miss.
 /// By the collector. `near` is the first of its phase's three kinds of miss.
 inline void touch(Cost /*near*/, const void* /*address*/) {}
-/// The same, for the object's mark bit.
-inline void touch_mark(Cost /*near*/, const void* /*object*/) {}
+/// By rising address, so that the misses overlap and all cost the same.
+inline void touch_in_order(Cost /*miss*/, const void* /*address*/) {}
+/// Of the object's mark bit.
+inline void touch_mark(Cost /*miss*/, const void* /*object*/) {}
 /// Writing new memory from end to end has no misses, but it evicts.
 inline void touch_new(const void* /*start*/, Bytes /*size*/) {}
 /// By a mutator, which waits for what it loads, but not for what it stores.

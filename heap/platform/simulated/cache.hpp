@@ -47,23 +47,19 @@ class Cache {
   }
 
   /// For a line that was not there. Absent if the processor would have prefetched it.
-  std::optional<Miss> classify(Line line) {
-    const Line page = line / kPageLines;
-    const Line last = std::exchange(latest_miss_[page * kScatter >> kRecentShift], line);
-    if (last / kPageLines != page) {
-      return fetch(kPageTable + page / kPagesPerLine) ? Miss::Far : Miss::Walk;
-    }
-    const bool streams = line != last && std::max(line, last) - std::min(line, last) <= kStride;
-    return streams ? std::nullopt : std::optional(Miss::Near);
-  }
+  std::optional<Miss> classify(Line line);
 
  private:
   static constexpr Line kPageLines = 64;
-  static constexpr Line kPagesPerLine = 8;
-  static constexpr Line kPageTable = 1U << 30U;
-  static constexpr Line kStride = 2;
   static constexpr Line kScatter = 0x9e3779b1;
-  static constexpr unsigned kRecentShift = 25;
+  static constexpr unsigned kPageBits = 10;
+
+  struct PageUse {
+    Line latest = 0;
+    /// The count of all misses at that one.
+    std::uint32_t when = 0;
+    std::uint32_t misses = 0;
+  };
 
   /// Neighbours stay neighbours, but the same offsets of all regions do not collide.
   Line place_of(Line line) const { return (line + (line >> bits_) * kScatter) & mask_; }
@@ -71,8 +67,8 @@ class Cache {
   std::vector<Line> tags_;
   Line mask_;
   unsigned bits_;
-  /// One for each page that was used lately.
-  std::array<Line, 1U << (32 - kRecentShift)> latest_miss_{};
+  std::uint32_t misses_ = 0;
+  std::array<PageUse, 1U << kPageBits> pages_{};
 };
 
 }  // namespace evaclab::platform

@@ -19,9 +19,12 @@ void charge_mutator_miss(Line line, bool awaited);
   if (misses(line_of(address))) charge_miss(near, line_of(address));
 }
 
-[[gnu::always_inline]] inline void touch_mark(Cost near, const void* object) {
-  const Line line = marks_of(line_of(object));
-  if (misses(line)) charge_miss(near, line);
+[[gnu::always_inline]] inline void touch_in_order(Cost miss, const void* address) {
+  if (misses(line_of(address)) && meter.cache->classify(line_of(address))) charge(miss);
+}
+
+[[gnu::always_inline]] inline void touch_mark(Cost miss, const void* object) {
+  if (misses(marks_of(line_of(object)))) charge(miss);
 }
 
 [[gnu::always_inline]] inline void touch_new(const void* start, Bytes size) {
