@@ -6,6 +6,7 @@
 
 #include "harness/config/jvm/flag_meanings.hpp"
 #include "harness/config/refusals.hpp"
+#include "harness/support/host.hpp"
 #include "policies/options.hpp"
 
 namespace evaclab {
@@ -100,6 +101,8 @@ Arguments choices_that_the_jdk_lacks(const Config& config) {
   usual.policy = preset_settings(preset, config->mode);
   usual.layout = Headers::Standard;
   const auto lacks = [&](const std::string& name, const Choice& choice, const Value& value) {
+    // -Xmn gives young shares that are no whole percentages.
+    if (preset == Preset::Jdk25 && matches_any(name, "young max-young")) return false;
     return choice.source != Source::Implied && !jvm::comes_from_a_flag(choice) &&
            !jvm::flag_for(name, value, preset, config->mode);
   };
@@ -162,7 +165,8 @@ void account_for_flags(std::span<const Config> arms) {
   std::erase(clauses, "");
   if (!clauses.empty()) notes.push_back(joined(clauses, "; "));
   std::ranges::for_each(notes, warn);
-  name_what_jdks_lack(arms);
+  // evaclab has said so before it hands a run to evaclab-sim.
+  if (!built_for_simulation()) name_what_jdks_lack(arms);
 }
 
 }  // namespace evaclab

@@ -217,6 +217,13 @@ TEST(JdkPresets, SayWhichChoicesTheJvmLacks) {
   EXPECT_THAT(notes_on("--preset jdk25 --heuristic static"), HasSubstr("--heuristic static"));
   EXPECT_THAT(notes_on("--preset jdk27 --pacing jdk25"), HasSubstr("JDK 27 has no flag"));
   EXPECT_EQ(notes_on("--pacing assist"), "");
+  const std::string said = testing::evaclab(
+                               "run --simulate --preset jdk25 --workload churn --warmup 0s --ops 1 "
+                               "-Xmx16m -Xmn2m --loans on")
+                               .err;
+  EXPECT_EQ(
+      said,
+      "evaclab: JDK 25 has no flag for --loans on, so this is not a run that the JVM could make\n");
 }
 
 TEST(JdkPresets, ResultsOfJdk27SayThatTheyAreUnverified) {
