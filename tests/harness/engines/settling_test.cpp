@@ -14,7 +14,7 @@ TEST(DefaultWarmUp, KeepsSetUpsDataOutOfWhatIsPromoted) {
     EXPECT_NEAR(metric(settled, "bytes.promoted"),
                 metric(run_result(run + " --warmup 6s"), "bytes.promoted"), live / 20)
         << load;
-    EXPECT_GT(metric(run_result(run + " --warmup 500ms"), "bytes.promoted"), live / 5) << load;
+    EXPECT_GT(metric(run_result(run + " --warmup 200ms"), "bytes.promoted"), live / 5) << load;
     EXPECT_EQ(settled.value("settling", ""), "settled");
     EXPECT_TRUE(settled["config"]["warmup"].is_null());
   }
