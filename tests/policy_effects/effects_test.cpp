@@ -37,6 +37,15 @@ const std::string kCrowded = kFlatOut + "--threads 4 --gc-threads 8 --cores 12 -
 const std::string kNewLiveSet =
     "--workload churn --param live=20 --param set-up-garbage=0 --young 60 "
     "--warmup 0s --duration 3s ";
+/// Each copy takes nearly twice its size, so some fail.
+const std::string kLargeCopies =
+    "--workload churn --heap 128m --region-size 256k --param min-size=136k --param max-size=136k "
+    "--param garbage-size=512 --param live=12 --evac-waste 1.2 --warmup 0s --duration 2s ";
+/// Nearly all that is live lies in dense regions.
+const std::string kRoomy =
+    "--workload churn --param live=10 --param set-up-garbage=0.15 --param mid-share=0 --mode "
+    "generational --young 80 --immediate-threshold 100 --min-tenuring-age 15 --warmup 0s "
+    "--duration 3s ";
 
 Reading stranded_share() { return ratio(metric("bytes.stranded"), metric("bytes.evacuated")); }
 Reading started_by(const std::string& rule) { return total(is("trigger", rule)); }
@@ -54,6 +63,8 @@ std::vector<Effect> control_effects() {
       {"heuristic", "adaptive", "aggressive", "--workload churn --warmup 0s --duration 50ms",
        metric("cycles.old")},
       {"heuristic", "adaptive", "passive", kSteady, metric("cycles.degenerated")},
+      {"recovery", "escalation", "jdk25", kLargeCopies, metric("cycles.full")},
+      {"collection-set", "garbage-first", "jdk25", kRoomy, total(at("/budgets/young/copied"))},
       {"trigger", "statistics", "costs", kSteady, started_by("runway")},
       {"min-free-threshold", "10", "80", "--workload warehouse --duration 2s",
        metric("cycles.young")},
@@ -95,6 +106,10 @@ std::vector<Effect> evacuation_effects() {
       {"max-evac-lab-ratio", "1", "0", kCrowded + "--lab-sizing doubling", stranded_share()},
       {"lab-sizing", "fair", "doubling", kCrowded, stranded_share()},
       {"loans", "off", "on", kSteady, metric("bytes.loaned")},
+      {"free-set", "streams", "partitions", kLargeCopies + "--preset jdk25",
+       started_by("mixed-backlog")},
+      {"whole-region-labs", "off", "on", kAgeing + "--preset jdk25 --heap 128m --region-size 4m",
+       metric("bytes.stranded")},
   };
 }
 
