@@ -101,7 +101,7 @@ class Wrapper<RecoveryPolicy> : public LearningWrapper<RecoveryPolicy> {
   }
   bool upgrade_to_full() const override { return wrapped().upgrade_to_full(); }
   bool out_of_memory() const override { return wrapped().out_of_memory(); }
-  bool moves_humongous() const override { return wrapped().moves_humongous(); }
+  RescueRules rules() const override { return wrapped().rules(); }
 };
 
 template <>

@@ -153,9 +153,7 @@ struct RecoveryGuard final : LearningGuard<RecoveryPolicy> {
   bool out_of_memory() const override {
     return ask("out_of_memory", &RecoveryPolicy::out_of_memory);
   }
-  bool moves_humongous() const override {
-    return ask("moves_humongous", &RecoveryPolicy::moves_humongous);
-  }
+  RescueRules rules() const override { return ask("rules", &RecoveryPolicy::rules); }
 };
 
 struct LabGuard final : Guard<LabPolicy> {

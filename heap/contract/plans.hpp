@@ -124,6 +124,8 @@ struct SizingPlan {
   /// With this many regions in use, old takes no more promotions. Failures are explained by it,
   /// and copies that overflow a partition cannot take old beyond it.
   RegionCount old_limit = kMostRegions;
+  /// If not, mutators keep their partition until the next final mark.
+  bool reserves_at_once = true;
 };
 
 struct CompactionSnapshot {
@@ -166,6 +168,16 @@ struct FailureSnapshot {
   FailedRequest request = FailedRequest::Allocation;
   /// Degenerated cycles since the last concurrent or full one.
   unsigned degenerated_in_a_row = 0;
+};
+
+/// How far the heap goes for an allocation that waits.
+struct RescueRules {
+  /// A full cycle follows a degenerated one that ran from its start and left the request unmet.
+  bool compacts_at_once = true;
+  /// A full cycle moves humongous objects to make a gap for another.
+  bool moves_humongous = true;
+  /// After a full cycle, the request may take the reserve for copies.
+  bool lends_reserve = true;
 };
 
 /// Only a failed copy can be answered with Continue.

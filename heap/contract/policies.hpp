@@ -105,15 +105,13 @@ class RecoveryPolicy : public LearningPolicy {
   static constexpr PolicyKind kKind = PolicyKind::Recovery;
 
   virtual Recovery on_failure(const FailureSnapshot& snapshot) const = 0;
-  /// Asked after observing a degenerated cycle. The heap also upgrades if an allocation still
-  /// cannot be met after a cycle that was degenerated from its start, or if a copy failed in the
-  /// pause and `on_failure` does not continue.
+  /// Asked after observing a degenerated cycle. The heap also upgrades as `rules` says,
+  /// or if a copy failed in the pause and `on_failure` does not continue.
   virtual bool upgrade_to_full() const = 0;
   /// Asked after observing a full cycle: whether they have become futile, so that the waiting
   /// allocations fail even though they would fit.
   virtual bool out_of_memory() const = 0;
-  /// Whether a full cycle may move humongous objects to make a gap for another.
-  virtual bool moves_humongous() const { return true; }
+  virtual RescueRules rules() const { return {}; }
 };
 
 /// Called from any thread.

@@ -172,7 +172,6 @@ void EvacuatingCycle::init_update_refs() {
     const platform::Lock lock = space.lock();
     collector.settle_labs();
     record.budgets = space.ledger.close();
-    space.free->end_copying(RegionCount(plan_.collection_set.size()));
     if (record.budgets[Account::Young].borrowed > record.loan) {
       collector.probes.reached(RarePath::CopyOverflow);
     }
@@ -188,6 +187,8 @@ void EvacuatingCycle::init_update_refs() {
     }
   }
   pace(Phase::UpdateRefs, update_work_);
+  const platform::Lock lock = space.lock();
+  space.free->end_copying(RegionCount(plan_.collection_set.size()));
 }
 
 void EvacuatingCycle::final_update_refs() {

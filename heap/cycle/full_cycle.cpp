@@ -83,7 +83,7 @@ void FullCycle::lay_out() {
          .live = record.live.value(),
          .tenured = record.old_live + to_bytes(of_age.words)}));
   }
-  if (wants_gap_ && collector.policies.recovery->moves_humongous() &&
+  if (wants_gap_ && collector.policies.recovery->rules().moves_humongous &&
       compaction_->make_gap(wanted_)) {
     collector.probes.reached(RarePath::HumongousMoved);
   }

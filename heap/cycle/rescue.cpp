@@ -159,7 +159,8 @@ std::optional<std::string_view> Rescue::finish_degenerated(EvacuatingCycle& cycl
   // A cycle that began concurrently could not free what died since, and may have had a loan to
   // repay. Whoever still waits after it gets a new cycle first.
   const bool saw_everything = cycle.record.failure->point == DegenerationPoint::OutsideCycle;
-  if (!serve(stalls(), Urgency::Normal).empty() && saw_everything)
+  if (!serve(stalls(), Urgency::Normal).empty() && saw_everything &&
+      collector_.policies.recovery->rules().compacts_at_once)
     return "an allocation still does not fit";
   return std::nullopt;
 }
@@ -179,7 +180,10 @@ CycleRecord Rescue::run_full(const Failure& failure, Trigger trigger, Instant st
   collector_.conclude(cycle.record);
   degenerated_in_a_row_ = 0;
 
-  if (!collector_.policies.recovery->out_of_memory()) waiting = serve(waiting, Urgency::LastResort);
+  if (const RecoveryPolicy& recovery = *collector_.policies.recovery; !recovery.out_of_memory()) {
+    waiting =
+        serve(waiting, recovery.rules().lends_reserve ? Urgency::LastResort : Urgency::Normal);
+  }
   // If some fitted, the others get another collection: what was served may be garbage by then.
   if (waiting.size() == sizes.size()) collector_.requests.answer(waiting, false);
   return cycle.record;

@@ -161,7 +161,7 @@ void PartitionedFreeSet::end_copying(RegionCount collected) {
 void PartitionedFreeSet::resize(const SizingPlan& plan) {
   old_limit_ = plan.old_limit;
   set_old_capacity(plan.old_capacity);
-  rebuild(plan.evacuation_reserve, snapshot(Generation::Old).available);
+  if (plan.reserves_at_once) rebuild(plan.evacuation_reserve, snapshot(Generation::Old).available);
 }
 
 void PartitionedFreeSet::rebuild(Bytes young_reserve, Bytes old_reserve) {
@@ -171,6 +171,8 @@ void PartitionedFreeSet::rebuild(Bytes young_reserve, Bytes old_reserve) {
   for (const Region& region : regions.all()) {
     if (region.is(Generation::Old)) for_old = for_old.minus_or_zero(usable_room(region));
   }
+  // Tails that are too short to use are no reason for more than old's empty regions.
+  for_old = std::min(for_old, to_words(regions.region_size() * free_regions(Generation::Old)));
   for (const Region& region : std::views::reverse(regions.all())) {
     const Words room = usable_room(region);
     Purpose purpose = Purpose::Mutator;

@@ -70,11 +70,13 @@ class DecayedForecast final : public Forecast {
     }
     since_ = cycle.start;
     allocated_ = cycle.before.allocated;
+    // Young's rules were not asked about a cycle that old started, so their last answer stands.
+    if (cycle.trigger.kind != CycleKind::Old) rule_ = cycle.trigger.rule;
     if (!ran_concurrently(cycle)) return;
     cycle_time_.add(to_seconds(cycle.end - cycle.start));
     if (surprise == 0) return;
-    if (cycle.trigger.rule == kRateRule) margin_.change_by(-surprise / kSurpriseParts);
-    if (cycle.trigger.rule == kSpikeRule) spike_threshold_.change_by(surprise / kSurpriseParts);
+    if (rule_ == kRateRule) margin_.change_by(-surprise / kSurpriseParts);
+    if (rule_ == kSpikeRule) spike_threshold_.change_by(surprise / kSurpriseParts);
   }
 
   std::vector<Demand> demands(Instant /*now*/) const override {
@@ -96,6 +98,7 @@ class DecayedForecast final : public Forecast {
   DecayedAverage cycle_time_;
   /// Only until the next poll.
   std::optional<double> spike_;
+  std::string rule_;
   Margin margin_;
   Margin spike_threshold_;
 };

@@ -46,26 +46,22 @@ class JdkRecovery final : public RecoveryPolicy {
     const bool of_young = release_ == Release::Jdk25 && is_young_or_mixed(cycle.kind);
     const Bytes critical =
         kCriticalFree.in(settings_).of(of_young ? young_capacity(heap) : heap.capacity());
-    if (cycle.kind != CycleKind::Full) {
-      const bool fruitless =
-          cycle.degenerated && (heap.mutator_available < critical || !freed_a_region(cycle));
-      fruitless_ = fruitless ? fruitless_ + 1 : 0;
-      if (!fruitless) futile_ = 0;
-      // The JVM tries such a copy again in the pause, where it finds no more room than before.
-      copy_fails_again_ = cycle.failed_a_copy() && cycle.failure &&
-                          cycle.failure->cause != FailureCause::Injected &&
-                          settings_.on_evac_failure != EvacFailure::Continue;
-      return;
-    }
-    // Mutators never get the reserve, not even now.
-    const Bytes free = heap.region_size * empty_regions(heap);
-    const Bytes for_mutators = free.minus_or_zero(
-        settings_.evac_reserve.of(heap.region_size * (total_regions(heap) - heap.old.regions)));
-    const Bytes request = cycle.failure ? cycle.failure->size : Bytes();
-    fruitless_ = 0;
-    futile_ = for_mutators < critical ? futile_ + 1 : 0;
-    exhausted_ = for_mutators.is_zero() ||
-                 (futile_ > kMostWithoutProgress.in(settings_) && request > smallest_lab_);
+    // The reserve for the next cycle has not been taken out yet.
+    const RegionCount young = total_regions(heap) - heap.old.regions;
+    const Bytes free =
+        (heap.region_size * young)
+            .minus_or_zero(heap.young.used + settings_.evac_reserve.of(heap.region_size * young));
+    const bool was_rescue = cycle.degenerated || cycle.kind == CycleKind::Full;
+    const bool fruitless =
+        was_rescue && (free < critical || (cycle.degenerated && !freed_a_region(cycle)));
+    fruitless_ = fruitless && cycle.degenerated ? fruitless_ + 1 : 0;
+    if (!fruitless) futile_ = 0;
+    if (fruitless && !cycle.degenerated) ++futile_;
+    request_ = cycle.failure ? cycle.failure->size : Bytes();
+    // The JVM tries such a copy again in the pause, where it finds no more room than before.
+    copy_fails_again_ = cycle.failed_a_copy() && cycle.failure &&
+                        cycle.failure->cause != FailureCause::Injected &&
+                        settings_.on_evac_failure != EvacFailure::Continue;
   }
 
   Recovery on_failure(const FailureSnapshot& snapshot) const override {
@@ -74,8 +70,14 @@ class JdkRecovery final : public RecoveryPolicy {
   bool upgrade_to_full() const override {
     return copy_fails_again_ || fruitless_ >= (generational_ ? 2 : 1);
   }
-  bool out_of_memory() const override { return exhausted_; }
-  bool moves_humongous() const override { return kMovesHumongous.in(settings_); }
+  bool out_of_memory() const override {
+    return futile_ > kMostWithoutProgress.in(settings_) && request_ > smallest_lab_;
+  }
+  RescueRules rules() const override {
+    return {.compacts_at_once = false,
+            .moves_humongous = kMovesHumongous.in(settings_),
+            .lends_reserve = false};
+  }
 
  private:
   PolicySettings settings_;
@@ -86,7 +88,7 @@ class JdkRecovery final : public RecoveryPolicy {
   unsigned fruitless_ = 0;
   unsigned futile_ = 0;
   bool copy_fails_again_ = false;
-  bool exhausted_ = false;
+  Bytes request_;
 };
 
 }  // namespace

@@ -14,6 +14,7 @@ class JdkSizing final : public SizingPolicy {
 
   void observe(const CycleRecord& cycle) override {
     latest_ = cycle.kind;
+    old_collected_ = cycle.collected_regions[Generation::Old];
     evacuated_ = cycle.collected_regions.values != EnumMap<Generation, RegionCount>().values;
   }
 
@@ -23,7 +24,8 @@ class JdkSizing final : public SizingPolicy {
     return {
         .old_capacity = old,
         .evacuation_reserve = settings_.evac_reserve.of(snapshot.heap.region_size * (total - old)),
-        .old_limit = total - settings_.young.of(total)};
+        .old_limit = total - settings_.young.of(total),
+        .reserves_at_once = latest_ != CycleKind::Old || old <= snapshot.heap.old.capacity};
   }
 
   RegionCount tenured_by_compaction(const CompactionSnapshot& snapshot) const override {
@@ -44,7 +46,7 @@ class JdkSizing final : public SizingPolicy {
     if (*latest_ != CycleKind::Old && *latest_ != CycleKind::Full && !evacuated_) {
       return heap.old.capacity;
     }
-    const RegionCount balanced = balance(snapshot);
+    const RegionCount balanced = less_what_was_collected(heap, balance(snapshot));
     // Young's bounds hold only for the transfer after old marking.
     const bool breaks_bounds = balanced > heap.old.capacity
                                    ? total - balanced < settings_.young.of(total)
@@ -58,7 +60,9 @@ class JdkSizing final : public SizingPolicy {
     const Bytes reserve = settings_.evac_reserve.of(young_capacity(heap));
     const Bytes runway = snapshot.runway.value_or(
         heap.young.available.minus_or_zero(settings_.min_free_threshold.of(young_capacity(heap))));
-    const Bytes wanted = free_space_wanted(snapshot, heap.old.available + runway + reserve);
+    const Bytes uncounted = release_ == Release::Jdk25 ? size * old_collected_ : Bytes();
+    const Bytes reachable = heap.old.available.minus_or_zero(uncounted) + runway + reserve;
+    const Bytes wanted = free_space_wanted(snapshot, reachable);
     if (wanted <= heap.old.available) {
       return heap.old.capacity -
              std::min(size.floor(heap.old.available - wanted), heap.old.free_regions);
@@ -66,6 +70,16 @@ class JdkSizing final : public SizingPolicy {
     const Bytes spare = release_ == Release::Jdk25 ? runway : runway.minus_or_zero(reserve);
     return heap.old.capacity + std::min({size.ceil(wanted - heap.old.available), size.floor(spare),
                                          heap.young.free_regions});
+  }
+
+  /// JDK 25 counts old's collected regions towards its wish, but then leaves them out of its
+  /// reserve, unless that would leave less than nothing. Mixed cycles thus alternate in size.
+  RegionCount less_what_was_collected(const HeapSnapshot& heap, RegionCount capacity) const {
+    const RegionCount empty = capacity - heap.old.regions;
+    const Bytes available = heap.region_size * empty + old_tails(heap);
+    if (release_ != Release::Jdk25 || available < heap.region_size * old_collected_)
+      return capacity;
+    return capacity - std::min(old_collected_, empty);
   }
 
   Bytes free_space_wanted(const SizingSnapshot& snapshot, Bytes within_reach) const {
@@ -87,6 +101,7 @@ class JdkSizing final : public SizingPolicy {
   Release release_;
   std::optional<CycleKind> latest_;
   bool evacuated_ = false;
+  RegionCount old_collected_;
 };
 
 }  // namespace

@@ -54,6 +54,12 @@ TEST_F(Partitions, ReservesComeFromTheTopAndOldTakesOnlyEmptyRegions) {
   EXPECT_EQ(copy(Account::Promotion, 10_KiB), 19U);
 }
 
+TEST_F(Partitions, ATailTooShortToUseEarnsOldNoEmptyRegion) {
+  fill(3, Generation::Old, 31_KiB);
+  free.resize({.old_capacity = RegionCount(3)});
+  EXPECT_EQ(free.capacity(Generation::Old), RegionCount(3));
+}
+
 TEST_F(Partitions, MutatorsTakeTheFirstTailThatFitsAndNoReserve) {
   fill(1, Generation::Young, 28_KiB);
   fill(2, Generation::Young, 12_KiB);

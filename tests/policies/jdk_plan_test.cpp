@@ -58,6 +58,7 @@ TEST(JdkPlan, OldCopiesAreGrantedOnlyEmptyRegions) {
 TEST(JdkPlan, DeadRegionsSufficeDespiteCandidatesButInJdk25NotDespitePromotion) {
   for (const Preset preset : {Preset::Jdk25, Preset::Jdk27}) {
     JdkHeap marked(preset);
+    marked.heap.old.free_regions = RegionCount(10);
     marked.immediate_garbage = regions(50);
     marked.add(0.5, Age(), Generation::Old);
     marked.add(0.5);
@@ -113,6 +114,11 @@ TEST(JdkSizing, OldGetsWhatWaitsAsFarAsTheRunwayAndTailsCountAsRoom) {
   EXPECT_EQ(capacity(7.5), RegionCount(107));
   marked.leave_old_only_tails(40);
   EXPECT_EQ(capacity(50), RegionCount(100));
+
+  cycle.collected_regions[Generation::Old] = RegionCount(15);
+  policies.sizing->observe(cycle);
+  marked.heap.old = generation(115, 100);
+  EXPECT_EQ(capacity(50), RegionCount(120 - 15));
 }
 
 TEST(JdkPacing, EachPhaseMaySpendNearlyAllThatWasFreeAndIdlenessIsRefunded) {
