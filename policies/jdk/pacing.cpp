@@ -36,6 +36,8 @@ constexpr Tunable<double> kTaxSurcharge{
     "The free space is taxed to last this many times the phase's expected work."};
 /// Of the heap, until a marking has been seen.
 constexpr Percent kLiveAtFirst{10};
+/// Until a marking ends, it is credited only with whole lots of this much in one region.
+constexpr Bytes kMarkingLot = 512_KiB;
 
 /// Each allocated byte is paid for with `tax` bytes of the collector's work.
 class JdkPacing final : public PacingPolicy {
@@ -44,7 +46,8 @@ class JdkPacing final : public PacingPolicy {
       : longest_delay_(kLongestDelay.in(context.settings)),
         idle_slack_(kIdleSlack.in(context.settings)),
         slack_(kCycleSlack.in(context.settings)),
-        surcharge_(kTaxSurcharge.in(context.settings)) {}
+        surcharge_(kTaxSurcharge.in(context.settings)),
+        credited_share_(std::max(1 - kMarkingLot / context.heap.region_size.bytes(), 0.0)) {}
 
   Pacing method() const override { return Pacing::Sleep; }
   Duration longest_sleep() const override { return longest_delay_; }
@@ -59,15 +62,15 @@ class JdkPacing final : public PacingPolicy {
     const auto earned = [&](Bytes work, double tax) { return work.scaled(1 / (surcharge_ * tax)); };
     const Bytes used = heap.young.used + heap.old.used;
     const double update_tax = std::max(1.0, used / taxable);
+    const Bytes marked = snapshot.work_done.scaled(credited_share_);
     if (snapshot.kind == CycleKind::Old) {
       // Old marking sets no tax of its own, and nothing is refunded while it runs.
-      return snapshot.inherited ? *snapshot.inherited + earned(snapshot.work_done, update_tax)
-                                : idle + snapshot.work_done;
+      return snapshot.inherited ? *snapshot.inherited + earned(marked, update_tax) : idle + marked;
     }
     if (snapshot.phase == Phase::Mark) {
       const Bytes expected = snapshot.usual_marking.is_zero() ? kLiveAtFirst.of(heap.capacity())
                                                               : snapshot.usual_marking;
-      return slack + earned(snapshot.work_done, expected / taxable);
+      return slack + earned(marked, expected / taxable);
     }
     // These two phases earn the used bytes of the regions that they finish, not the live ones.
     const double progress = std::min(snapshot.work_done / never_zero(snapshot.work_expected), 1.0);
@@ -83,6 +86,7 @@ class JdkPacing final : public PacingPolicy {
   Percent idle_slack_;
   Percent slack_;
   double surcharge_;
+  double credited_share_;
 };
 
 }  // namespace

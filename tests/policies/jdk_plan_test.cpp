@@ -128,8 +128,9 @@ TEST(JdkPacing, EachPhaseMaySpendNearlyAllThatWasFreeAndIdlenessIsRefunded) {
   };
   const HeapSnapshot heap = JdkHeap().heap;
   EXPECT_NEAR(allowed({.heap = heap, .polled = regions(20)}), 6 + 20, 1e-3);
-  EXPECT_NEAR(allowed({Phase::Mark, CycleKind::Young, heap, {}, regions(30)}), 10 + 90 / 1.1, 1e-3);
-  EXPECT_NEAR(allowed({Phase::Mark, CycleKind::Old, heap, {}, regions(30)}), 6 + 30, 1e-3);
+  // Of what is marked in regions of 1 MiB, half is credited only at the end.
+  EXPECT_NEAR(allowed({Phase::Mark, CycleKind::Young, heap, {}, regions(30)}), 10 + 45 / 1.1, 1e-3);
+  EXPECT_NEAR(allowed({Phase::Mark, CycleKind::Old, heap, {}, regions(30)}), 6 + 15, 1e-3);
 }
 
 TEST(JdkTenuring, MayAnswerOneAboveTheMaximum) {

@@ -96,7 +96,7 @@ struct ScaledRecovery final : ScaledLearner<RecoveryPolicy> {
   }
   bool upgrade_to_full() const override { return policy->upgrade_to_full(); }
   bool out_of_memory() const override { return policy->out_of_memory(); }
-  bool moves_humongous() const override { return policy->moves_humongous(); }
+  RescueRules rules() const override { return policy->rules(); }
 };
 
 struct ScaledLabs final : Scaled<LabPolicy> {
