@@ -55,10 +55,11 @@ class ShardBuilder {
 
   Ptr<GraphRoot> make_graph(std::uint64_t cells) {
     if (cells == 0) return nullptr;
-    const Rooted root(mutator_, mutator_.make<GraphRoot>(cells));
-    Graph::of(load_.shape, mutator_, root, random_)->build([&] {
-      return make_cell_among_garbage();
-    });
+    const std::uint64_t at_first = share_of_cells(cells, load_.live_profile.level_at({}));
+    const Rooted root(mutator_, mutator_.make<GraphRoot>(at_first));
+    const std::unique_ptr<Graph> graph = Graph::of(load_.shape, mutator_, root, random_);
+    graph->build([&] { return make_cell_among_garbage(); });
+    if (at_first < cells) graph->make_room_for(cells);
     return root;
   }
 
@@ -108,7 +109,10 @@ class Churn : public Workload {
                                      weights_[thread], large_weight, fold(seed_, thread));
   }
 
-  Duration reschedule(Duration steady) const override { return load_.schedule.when(steady); }
+  Duration reschedule(Duration steady) const override {
+    return load_.rate_profile.varies() ? load_.rate_profile.when(steady)
+                                       : load_.schedule.when(steady);
+  }
 
   std::uint64_t audit(Mutator& mutator) override {
     std::uint64_t digest = 0;
@@ -150,8 +154,9 @@ WorkloadType churn_workload() {
       .set_up = set_up_as<churn::Churn>,
       .changes_over_time =
           [](const Parameters& parameters) {
-            return parameters.choice<churn::Pattern>("schedule") != churn::Pattern::Steady ||
-                   parameters.number("leak-rate") > 0;
+            const churn::Load load(parameters);
+            return load.schedule.pattern != churn::Pattern::Steady || load.rate_profile.varies() ||
+                   load.live_profile.varies() || parameters.number("leak-rate") > 0;
           },
       .shrink = churn::shrink,
   };

@@ -1,5 +1,8 @@
 #include "mutators/churn/churner.hpp"
 
+#include <utility>
+
+#include "heap/api/parked.hpp"
 #include "mutators/sizing.hpp"
 
 namespace evaclab::churn {
@@ -8,6 +11,8 @@ namespace {
 constexpr Bytes kSlice = 4_KiB;
 /// A follow-up waits this part of a lifetime for a request to do its work.
 constexpr int kExpirySlack = 32;
+/// A thread that keeps pace makes up for this much, since timers wake it late.
+constexpr Duration kPaceSlack = std::chrono::microseconds(100);
 
 }  // namespace
 
@@ -35,9 +40,20 @@ Churner::Churner(Mutator& mutator, const Load& load, Ptr<Shard> shard, double we
 }
 
 Operation Churner::serve(const Request& request) {
+  if (load_.keeps_pace) keep_pace(request.scheduled);
   expire(request.scheduled);
+  bool saving_up = false;
+  if (load_.clump_period > Duration()) {
+    const std::int64_t clump = request.scheduled / load_.clump_period;
+    saving_up = std::exchange(clump_, clump) == clump;
+  }
+  if (graph_ && !saving_up && load_.live_profile.varies()) follow_live_profile(request.scheduled);
   for (std::uint64_t slice = 0; slice < slices_; ++slice) {
     for (const Fate fate : all_of<Fate>()) {
+      if (saving_up && (fate == Fate::Middle || fate == Fate::Long)) {
+        bytes_[fate].prepay(-bytes_per_slice_[fate]);
+        continue;
+      }
       bytes_[fate].settle(bytes_per_slice_[fate],
                           [&] { return allocate(fate, request.scheduled).as_double(); });
     }
@@ -51,6 +67,23 @@ Operation Churner::serve(const Request& request) {
   }
   digest_ = fold(digest_, random_.next());
   return Operation{0};
+}
+
+void Churner::keep_pace(Duration scheduled) {
+  const Instant now = platform::now();
+  pace_origin_ = std::max(pace_origin_.value_or(now - scheduled), now - scheduled - kPaceSlack);
+  if (*pace_origin_ + scheduled <= now) return;
+  const Parked parked(mutator_);
+  platform::sleep_until(*pace_origin_ + scheduled);
+}
+
+/// Growth takes the place of garbage, so the rate stays as stated.
+void Churner::follow_live_profile(Duration now) {
+  graph_->hold(load_.live_profile.level_at(now), [&] {
+    const Bytes size = load_.kept_sizes.draw(random_);
+    bytes_[Fate::Garbage].prepay((size + Bytes(sizeof(Cell))).as_double());
+    return make_cell(mutator_, size, random_);
+  });
 }
 
 Bytes Churner::allocate(Fate fate, Duration now) {

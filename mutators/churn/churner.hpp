@@ -50,6 +50,8 @@ class Churner : public Client {
  private:
   Bytes allocate(Fate fate, Duration now);
   void expire(Duration now);
+  void keep_pace(Duration scheduled);
+  void follow_live_profile(Duration now);
 
   Mutator& mutator_;
   Load load_;
@@ -65,6 +67,10 @@ class Churner : public Client {
   EnumMap<Fate, Debt> bytes_;
   Debt stores_;
   std::optional<Duration> next_expiry_;
+  /// The number of the latest clump.
+  std::int64_t clump_ = -1;
+  /// When the schedule would have begun, for the thread to be on time.
+  std::optional<Instant> pace_origin_;
   std::uint64_t digest_ = 0;
 };
 

@@ -211,6 +211,27 @@ void Graph::build(const MakeCell& make) {
                  }));
 }
 
+void Graph::make_room_for(std::uint64_t cells) {
+  const Rooted larger(mutator_, mutator_.make_refs<Cell>(cells));
+  const Rooted present(mutator_, entry<RefArray<Cell>>());
+  mutator_.copy(present, 0, larger, 0, root_->cells);
+  mutator_.store(root_, &GraphRoot::entry, larger.get());
+}
+
+void Graph::hold(double share, const MakeCell& make) {
+  const Rooted all(mutator_, entry<RefArray<Cell>>());
+  const std::uint64_t wanted = share_of_cells(all->length(), share);
+  while (root_->cells < wanted) {
+    const Ptr<Cell> cell = make();
+    root_->stamp_sum += cell->stamp;
+    mutator_.store(all, root_->cells++, cell);
+  }
+  for (; root_->cells > wanted; mutator_.poll()) {
+    root_->stamp_sum -= mutator_.load(all, --root_->cells)->stamp;
+    mutator_.store(all, root_->cells, nullptr);
+  }
+}
+
 void Graph::mutate() {
   const Ptr<Cell> one = pick();
   const Ptr<Cell> another = pick();

@@ -26,7 +26,12 @@ struct GraphRoot : Record<2> {
   std::uint64_t stamp_sum = 0;
 };
 
-/// Works on a `GraphRoot` that has at least one cell. No operation changes its live size.
+/// At least one.
+inline std::uint64_t share_of_cells(std::uint64_t cells, double share) {
+  return std::max<std::uint64_t>(static_cast<std::uint64_t>(static_cast<double>(cells) * share), 1);
+}
+
+/// Works on a `GraphRoot` that has at least one cell. Only `hold` changes its live size.
 class Graph {
  public:
   using MakeCell = std::function<Ptr<Cell>()>;
@@ -45,6 +50,11 @@ class Graph {
   /// Overwrites two references.
   virtual void mutate();
   std::uint64_t audit();
+
+  // These two are for the flat shape.
+  void make_room_for(std::uint64_t cells);
+  /// Adds cells, or drops the latest, until it has this share of its room.
+  void hold(double share, const MakeCell& make);
 
  protected:
   using Visit = std::function<void(Ptr<Cell>)>;

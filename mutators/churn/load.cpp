@@ -91,7 +91,14 @@ Load::Load(const Parameters& parameters)
       shape(parameters.choice<Shape>("shape")),
       skew(parameters.number("skew")),
       schedule{parameters.choice<Pattern>("schedule"), parameters.time("schedule-period"),
-               parameters.number("idle-level")} {
+               parameters.number("idle-level")},
+      rate_profile(parameters, "rate-profile", 0.001, 1000),
+      live_profile(parameters, "live-profile", 0, 1),
+      clump_period(parameters.time("clump-period")),
+      keeps_pace(parameters.get<bool>("keep-pace")) {
+  require(schedule.pattern == Pattern::Steady || (!rate_profile.varies() && !keeps_pace),
+          "rate-profile and keep-pace need schedule=steady");
+  require(shape == Shape::Flat || !live_profile.varies(), "live-profile needs shape=flat");
   shares[Fate::Middle] = parameters.number("mid-share");
   shares[Fate::Long] = parameters.number("long-share");
   shares[Fate::Leaked] = parameters.number("leak-rate") / parameters.number("allocation-rate");
@@ -144,6 +151,13 @@ std::vector<Parameter> declare_parameters() {
       time_parameter("schedule-period", 4s, "The idle time before a step, one wave, or the ramp",
                      1us),
       number_parameter("idle-level", 0, "The idle rate as a share of the full one", 0, 0.99),
+      {"rate-profile", std::string("1"), "Multiples of the rate, one for each profile-step"},
+      {"live-profile", std::string("1"),
+       "Shares of the long-lived objects that exist, a profile-step apart"},
+      time_parameter("profile-step", 1s, "The time of one level of a profile", 1us),
+      time_parameter("clump-period", 0s,
+                     "Kept objects are made all together this often; 0 mixes them with garbage"),
+      {"keep-pace", false, "With --rate 0, keep to the rate, but never make up for lost time"},
   };
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "mutators/churn/graphs.hpp"
+#include "mutators/churn/profile.hpp"
 #include "mutators/churn/schedule.hpp"
 #include "mutators/workload.hpp"
 
@@ -35,6 +36,10 @@ struct Load {
   Shape shape;
   double skew;
   Schedule schedule;
+  Profile rate_profile;
+  Profile live_profile;
+  Duration clump_period;
+  bool keeps_pace;
 };
 
 std::vector<Parameter> declare_parameters();

@@ -44,7 +44,7 @@ final class Churn implements Workload {
 
   @Override
   public long reschedule(long steady) {
-    return load.schedule.when(steady);
+    return load.rateProfile.varies() ? load.rateProfile.when(steady) : load.schedule.when(steady);
   }
 
   @Override
@@ -79,9 +79,11 @@ final class Churn implements Workload {
       longLeftOver -= longCells;
       middleLeftOver -= middleCells;
 
+      int atFirst = Graph.shareOfCells(longCells, load.liveProfile.levelAt(0));
       Graph graph = longCells == 0
           ? null
-          : Graph.build(load.shape, longCells, this::makePayloadAmongGarbage, random);
+          : Graph.build(load.shape, atFirst, this::makePayloadAmongGarbage, random);
+      if (atFirst < longCells) ((Graph.Flat) graph).makeRoomFor(longCells);
       ArrayDeque<Cell.Timed> middleLived = new ArrayDeque<>();
       for (int made = 0; made < middleCells; ++made) {
         long expiry =

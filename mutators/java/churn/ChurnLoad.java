@@ -16,6 +16,10 @@ final class ChurnLoad {
   final String shape;
   final double skew;
   final Schedule schedule;
+  final Profile rateProfile;
+  final Profile liveProfile;
+  final long clumpPeriod;
+  final boolean keepsPace;
   private final double[] shares;
 
   ChurnLoad(Parameters parameters) {
@@ -35,6 +39,11 @@ final class ChurnLoad {
     schedule =
         new Schedule(Schedule.Pattern.valueOf(parameters.text("schedule").toUpperCase(Locale.ROOT)),
             parameters.whole("schedule-period"), parameters.number("idle-level"));
+    long profileStep = parameters.whole("profile-step");
+    rateProfile = new Profile(parameters.text("rate-profile"), profileStep);
+    liveProfile = new Profile(parameters.text("live-profile"), profileStep);
+    clumpPeriod = parameters.whole("clump-period");
+    keepsPace = parameters.text("keep-pace").equals("on");
 
     shares = new double[] {0, parameters.number("mid-share"), parameters.number("long-share"),
         parameters.number("leak-rate") / allocationRate, parameters.number("large-share")};

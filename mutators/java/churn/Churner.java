@@ -1,9 +1,14 @@
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
 /** One thread of churn, as in mutators/churn/churner.cpp. */
 final class Churner implements Workload.Client {
   private static final ChurnLoad.Fate[] FATES = ChurnLoad.Fate.values();
   private static final int SLICE = 4096;
   /** A follow-up waits this part of a lifetime for a request to do its work. */
   private static final int EXPIRY_SLACK = 32;
+  /** A thread that keeps pace makes up for this much, since timers wake it late. */
+  private static final long PACE_SLACK = 100_000;
 
   private final ChurnLoad load;
   private final Churn.Shard shard;
@@ -19,6 +24,10 @@ final class Churner implements Workload.Client {
   private final double[] bytesOwed = new double[FATES.length];
   private double storesOwed;
   private long nextExpiry;
+  private long clump = -1;
+  /** When the schedule would have begun, for the thread to be on time. */
+  private long paceOrigin = Long.MIN_VALUE;
+  private final Supplier<int[]> growth = this::makePayloadInPlaceOfGarbage;
   private long digest;
 
   /** `weight` is the thread's part of the load, where one is the mean. */
@@ -43,11 +52,19 @@ final class Churner implements Workload.Client {
 
   @Override
   public void serve(long request, long scheduled) {
+    if (load.keepsPace) keepPace(scheduled);
     expire(scheduled);
+    boolean savingUp = load.clumpPeriod > 0 && scheduled / load.clumpPeriod == clump;
+    if (load.clumpPeriod > 0) clump = scheduled / load.clumpPeriod;
+    if (!savingUp && load.liveProfile.varies() && shard.longLived() instanceof Graph.Flat flat) {
+      flat.hold(load.liveProfile.levelAt(scheduled), growth);
+    }
     for (long slice = 0; slice < slices; ++slice) {
       for (int fate = 0; fate < FATES.length; ++fate) {
         double owed = bytesOwed[fate] + bytesPerSlice[fate];
-        while (owed > 0) owed -= allocate(FATES[fate], scheduled);
+        boolean waits = savingUp
+            && (FATES[fate] == ChurnLoad.Fate.MIDDLE || FATES[fate] == ChurnLoad.Fate.LONG);
+        while (owed > 0 && !waits) owed -= allocate(FATES[fate], scheduled);
         bytesOwed[fate] = owed;
       }
     }
@@ -58,6 +75,20 @@ final class Churner implements Workload.Client {
       }
     }
     digest = SplitMix.fold(digest, random.next());
+  }
+
+  private void keepPace(long scheduled) {
+    long now = System.nanoTime();
+    paceOrigin = Math.max(paceOrigin, now - scheduled - PACE_SLACK);
+    for (; paceOrigin + scheduled > now; now = System.nanoTime()) {
+      LockSupport.parkNanos(paceOrigin + scheduled - now);
+    }
+  }
+
+  private int[] makePayloadInPlaceOfGarbage() {
+    long size = keptSizes.draw(random);
+    bytesOwed[ChurnLoad.Fate.GARBAGE.ordinal()] -= size + Cell.SIZE;
+    return Cell.makePayload(size, random);
   }
 
   private long allocate(ChurnLoad.Fate fate, long now) {

@@ -1,13 +1,18 @@
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One thread's long-lived cells, as in mutators/churn/graphs.cpp. There is at least one. */
 abstract class Graph {
-  final int cells;
-  private long stampSum;
+  int cells;
+  long stampSum;
 
   Graph(int cells) {
     this.cells = cells;
+  }
+
+  static int shareOfCells(int cells, double share) {
+    return Math.max((int) (cells * share), 1);
   }
 
   static Graph build(String shape, int cells, Supplier<int[]> payloads, SplitMix random) {
@@ -76,11 +81,28 @@ abstract class Graph {
   }
 
   /** One array refers to every cell. */
-  private static class Flat extends Graph {
-    final Cell.Linked[] all = new Cell.Linked[cells];
+  static class Flat extends Graph {
+    Cell.Linked[] all = new Cell.Linked[cells];
 
     Flat(int cells) {
       super(cells);
+    }
+
+    final void makeRoomFor(int most) {
+      all = Arrays.copyOf(all, most);
+    }
+
+    /** Adds cells, or drops the latest, until it has this share of its room. */
+    final void hold(double share, Supplier<int[]> payloads) {
+      int wanted = shareOfCells(all.length, share);
+      for (; cells < wanted; ++cells) {
+        all[cells] = new Cell.Linked(payloads.get());
+        stampSum += all[cells].stamp;
+      }
+      while (cells > wanted) {
+        stampSum -= all[--cells].stamp;
+        all[cells] = null;
+      }
     }
 
     @Override
@@ -95,7 +117,7 @@ abstract class Graph {
 
     @Override
     void forEach(Consumer<Cell> visit) {
-      for (Cell cell : all) visit.accept(cell);
+      for (int slot = 0; slot < cells; ++slot) visit.accept(all[slot]);
     }
 
     @Override

@@ -101,6 +101,32 @@ TEST(Churn, SchedulesMoveRequestsAsStated) {
   EXPECT_EQ(when(Pattern::Ramp, 0.5, 1250ms), 2s);
 }
 
+TEST(Churn, FollowsItsProfiles) {
+  Steady load("churn", {{"allocation-rate", 10.0},
+                        {"live-size", 8_MiB},
+                        {"mid-share", 0.0},
+                        {"live-profile", std::string("0 1 0.25")}});
+  for (const double live : {4, 8, 5, 2, 2}) {
+    EXPECT_NEAR(load.serve(500ms) / 5_MiB, 1, 0.01);
+    EXPECT_NEAR(load.trial.bench().live_bytes() / 1_MiB, live, 0.1);
+  }
+  Trial varying("churn", {{"rate-profile", std::string("0.5 2 4")}}, kCalm);
+  EXPECT_EQ(varying.workload().reschedule(250ms), 500ms);
+  EXPECT_EQ(varying.workload().reschedule(1500ms), 1500ms);
+  EXPECT_EQ(varying.workload().reschedule(10500ms), 4s);
+  for (const std::string bad : {"", "1,2", "0", "nan", "1 x"})
+    EXPECT_THROW(Trial("churn", {{"rate-profile", bad}}, kCalm), BadParameters) << bad;
+}
+
+TEST(Churn, SavesKeptObjectsUpForAClump) {
+  Steady load("churn", {{"allocation-rate", 10.0},
+                        {"mid-share", 0.3},
+                        {"long-share", 0.2},
+                        {"clump-period", Duration(1s)}});
+  EXPECT_NEAR(load.serve(900ms) / 9_MiB, 0.5, 0.01);
+  EXPECT_NEAR(load.serve(200ms) / 1_MiB, 1 + 5, 0.1);
+}
+
 TEST(Warehouse, FollowsItsMix) {
   constexpr std::uint64_t kOps = 5000;
   Steady load("warehouse", {{"delivery-weight", 0.0}, {"payment-weight", 33.3}});

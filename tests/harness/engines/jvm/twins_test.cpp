@@ -33,6 +33,8 @@ INSTANTIATE_TEST_SUITE_P(
         CHURN "--param shape=tree --param schedule=step --param idle-level=0.2",
         CHURN "--param shape=fifo --param schedule=square --param schedule-period=300ms",
         CHURN "--param shape=random --param large-share=0.1 --param large-size=1m",
+        CHURN "--param rate-profile='2 0.5 7' --param live-profile='0.1 0.9 0.4' "
+              "--param profile-step=150ms --param clump-period=3ms --param keep-pace=on",
         CHURN "--param min-size=16 --param max-size=40 --param garbage-size=100 --param live=5"));
 #undef CHURN
 
