@@ -22,7 +22,7 @@ HARNESS_FOLDERS = [
         engines/scale engines/measure engines/timeline engines/advice engines/guard engines/driver
         engines/gc_log engines/jvm engines
         experiments/store experiments/plan experiments/compare experiments/search experiments/soak
-        experiments/calibrate experiments cli .
+        experiments/fit experiments/calibrate experiments cli .
     """.split()
 ]
 JSON_FOLDER = PurePosixPath("harness/model/json")

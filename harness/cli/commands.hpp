@@ -22,6 +22,7 @@ ExitStatus compare_command(const Invocation& invocation);
 ExitStatus search_command(const Invocation& invocation);
 ExitStatus soak_command(const Invocation& invocation);
 ExitStatus report_command(const Invocation& invocation);
+ExitStatus fit_command(const Invocation& invocation);
 ExitStatus calibrate_command(const Invocation& invocation);
 ExitStatus list_command(const Invocation& invocation);
 

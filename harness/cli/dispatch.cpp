@@ -17,8 +17,8 @@ namespace evaclab {
 namespace {
 
 constexpr EnumMap<Command, ExitStatus (*)(const Invocation&)> kCommands = {
-    {run_command, compare_command, search_command, soak_command, report_command, calibrate_command,
-     list_command}};
+    {run_command, compare_command, search_command, soak_command, report_command, fit_command,
+     calibrate_command, list_command}};
 
 /// So that they cost one output, rather than the process or another file.
 void make_bad_writes_fail() {

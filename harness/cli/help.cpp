@@ -26,6 +26,7 @@ constexpr EnumMap<Command, Synopsis> kSynopses = {{{
     {"[SCENARIO...] --duration T [options]", "Randomised, verified runs, and a verdict for CI."},
     {"LOG...|RESULT... [options]",
      "Read a JVM's GC log, show saved results, or merge an experiment's."},
+    {"LOG... [JVM FLAGS] [options]", "Print a scenario that models the JVM of a GC log."},
     {"[--java PATH] [--out DIR]",
      "Measure this machine, or a JVM on it, and print a file for --costs."},
     {"workloads|scenarios|presets|policies|metrics|costs|options",

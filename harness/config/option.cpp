@@ -12,7 +12,16 @@ const Settings& SettingsField::blank_settings() {
   return settings;
 }
 
-bool Option::applies_to(Command command) const { return std::ranges::count(commands, command) > 0; }
+bool Option::applies_to(Command command) const {
+  if (command != Command::Fit) return std::ranges::count(commands, command) > 0;
+  // What describes a JVM and its machine, and what overrides the load that its log shows.
+  const std::initializer_list<SettingsField> others = {
+      &Settings::parameters, &Settings::threads, &Settings::warmup, &Settings::duration,
+      &Settings::cores,      &Settings::costs,   &Settings::scale,  &Settings::jvm_flags};
+  const bool is_of_jvm = role == Role::Run && group != "Load" && group != "Checking" &&
+                         group != "Simulation" && group != "JVM";
+  return is_of_jvm || std::ranges::count(others, field) > 0;
+}
 
 std::string Option::command_list() const {
   std::string list;

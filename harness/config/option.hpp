@@ -13,9 +13,9 @@ namespace evaclab {
 
 class Config;
 
-enum class Command { Run, Compare, Search, Soak, Report, Calibrate, List };
+enum class Command { Run, Compare, Search, Soak, Report, Fit, Calibrate, List };
 constexpr auto names_of(Command /*tag*/) {
-  return enum_names("run", "compare", "search", "soak", "report", "calibrate", "list");
+  return enum_names("run", "compare", "search", "soak", "report", "fit", "calibrate", "list");
 }
 
 /// Which part of `Settings` an option belongs to.

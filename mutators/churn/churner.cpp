@@ -42,20 +42,22 @@ Churner::Churner(Mutator& mutator, const Load& load, Ptr<Shard> shard, double we
 Operation Churner::serve(const Request& request) {
   if (load_.keeps_pace) keep_pace(request.scheduled);
   expire(request.scheduled);
-  bool saving_up = false;
-  if (load_.clump_period > Duration()) {
-    const std::int64_t clump = request.scheduled / load_.clump_period;
-    saving_up = std::exchange(clump_, clump) == clump;
+  const Duration now = request.scheduled;
+  const bool dense = load_.dense_share > 0 && dense_clump_.comes(now, load_.dense_period);
+  const bool saving_up = !clump_.comes(now, load_.clump_period) && !dense;
+  if (dense) {
+    dense_level_ = load_.live_profile.level_at(now);
+    for (const Fate fate : all_of<Fate>()) bytes_[fate].prepay(-std::exchange(for_dense_[fate], 0));
   }
-  if (graph_ && !saving_up && load_.live_profile.varies()) follow_live_profile(request.scheduled);
+  if (graph_ && !saving_up && load_.live_profile.varies()) follow_live_profile(now);
   for (std::uint64_t slice = 0; slice < slices_; ++slice) {
     for (const Fate fate : all_of<Fate>()) {
-      if (saving_up && (fate == Fate::Middle || fate == Fate::Long)) {
-        bytes_[fate].prepay(-bytes_per_slice_[fate]);
-        continue;
-      }
-      bytes_[fate].settle(bytes_per_slice_[fate],
-                          [&] { return allocate(fate, request.scheduled).as_double(); });
+      const bool clumps = fate == Fate::Middle || fate == Fate::Long;
+      const double later = clumps ? bytes_per_slice_[fate] * load_.dense_share : 0;
+      for_dense_[fate] += later;
+      bytes_[fate].prepay(later - bytes_per_slice_[fate]);
+      if (!clumps || !saving_up)
+        bytes_[fate].settle(0, [&] { return allocate(fate, now).as_double(); });
     }
   }
   if (graph_) {
@@ -79,7 +81,8 @@ void Churner::keep_pace(Duration scheduled) {
 
 /// Growth takes the place of garbage, so the rate stays as stated.
 void Churner::follow_live_profile(Duration now) {
-  graph_->hold(load_.live_profile.level_at(now), [&] {
+  const double level = load_.live_profile.level_at(now);
+  graph_->hold(level + (dense_level_ - level) * load_.dense_share, [&] {
     const Bytes size = load_.kept_sizes.draw(random_);
     bytes_[Fate::Garbage].prepay((size + Bytes(sizeof(Cell))).as_double());
     return make_cell(mutator_, size, random_);

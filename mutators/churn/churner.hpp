@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "mutators/churn/load.hpp"
 #include "mutators/containers/queue.hpp"
@@ -32,6 +33,18 @@ class Debt {
 
  private:
   double owed_ = 0;
+};
+
+/// Tells the first op of each period.
+class Beat {
+ public:
+  /// Without a period, every op is.
+  bool comes(Duration now, Duration period) {
+    return period == Duration() || std::exchange(latest_, now / period) != now / period;
+  }
+
+ private:
+  Duration::rep latest_ = -1;
 };
 
 /// One thread.
@@ -67,8 +80,12 @@ class Churner : public Client {
   EnumMap<Fate, Debt> bytes_;
   Debt stores_;
   std::optional<Duration> next_expiry_;
-  /// The number of the latest clump.
-  std::int64_t clump_ = -1;
+  Beat clump_;
+  Beat dense_clump_;
+  /// Saved up for the next dense clump.
+  EnumMap<Fate, double> for_dense_;
+  /// Of the live profile, at the latest one.
+  double dense_level_ = 0;
   /// When the schedule would have begun, for the thread to be on time.
   std::optional<Instant> pace_origin_;
   std::uint64_t digest_ = 0;

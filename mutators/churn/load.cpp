@@ -95,6 +95,8 @@ Load::Load(const Parameters& parameters)
       rate_profile(parameters, "rate-profile", 0.001, 1000),
       live_profile(parameters, "live-profile", 0, 1),
       clump_period(parameters.time("clump-period")),
+      dense_share(parameters.number("dense-share")),
+      dense_period(parameters.time("dense-period")),
       keeps_pace(parameters.get<bool>("keep-pace")) {
   require(schedule.pattern == Pattern::Steady || (!rate_profile.varies() && !keeps_pace),
           "rate-profile and keep-pace need schedule=steady");
@@ -157,6 +159,8 @@ std::vector<Parameter> declare_parameters() {
       time_parameter("profile-step", 1s, "The time of one level of a profile", 1us),
       time_parameter("clump-period", 0s,
                      "Kept objects are made all together this often; 0 mixes them with garbage"),
+      probability_parameter("dense-share", 0, "Share of kept objects that wait for a larger clump"),
+      time_parameter("dense-period", 100ms, "How often that is made", 1us),
       {"keep-pace", false, "With --rate 0, keep to the rate, but never make up for lost time"},
   };
 }

@@ -39,6 +39,8 @@ struct Load {
   Profile rate_profile;
   Profile live_profile;
   Duration clump_period;
+  double dense_share;
+  Duration dense_period;
   bool keeps_pace;
 };
 

@@ -19,6 +19,8 @@ final class ChurnLoad {
   final Profile rateProfile;
   final Profile liveProfile;
   final long clumpPeriod;
+  final double denseShare;
+  final long densePeriod;
   final boolean keepsPace;
   private final double[] shares;
 
@@ -43,6 +45,8 @@ final class ChurnLoad {
     rateProfile = new Profile(parameters.text("rate-profile"), profileStep);
     liveProfile = new Profile(parameters.text("live-profile"), profileStep);
     clumpPeriod = parameters.whole("clump-period");
+    denseShare = parameters.number("dense-share");
+    densePeriod = parameters.whole("dense-period");
     keepsPace = parameters.text("keep-pace").equals("on");
 
     shares = new double[] {0, parameters.number("mid-share"), parameters.number("long-share"),

@@ -25,6 +25,11 @@ final class Churner implements Workload.Client {
   private double storesOwed;
   private long nextExpiry;
   private long clump = -1;
+  private long denseClump = -1;
+  /** Saved up for the next dense clump. */
+  private final double[] forDense = new double[FATES.length];
+  /** Of the live profile, at the latest one. */
+  private double denseLevel;
   /** When the schedule would have begun, for the thread to be on time. */
   private long paceOrigin = Long.MIN_VALUE;
   private final Supplier<int[]> growth = this::makePayloadInPlaceOfGarbage;
@@ -54,17 +59,18 @@ final class Churner implements Workload.Client {
   public void serve(long request, long scheduled) {
     if (load.keepsPace) keepPace(scheduled);
     expire(scheduled);
-    boolean savingUp = load.clumpPeriod > 0 && scheduled / load.clumpPeriod == clump;
-    if (load.clumpPeriod > 0) clump = scheduled / load.clumpPeriod;
+    boolean savingUp = !beginClump(scheduled);
     if (!savingUp && load.liveProfile.varies() && shard.longLived() instanceof Graph.Flat flat) {
-      flat.hold(load.liveProfile.levelAt(scheduled), growth);
+      double level = load.liveProfile.levelAt(scheduled);
+      flat.hold(level + (denseLevel - level) * load.denseShare, growth);
     }
     for (long slice = 0; slice < slices; ++slice) {
       for (int fate = 0; fate < FATES.length; ++fate) {
-        double owed = bytesOwed[fate] + bytesPerSlice[fate];
-        boolean waits = savingUp
-            && (FATES[fate] == ChurnLoad.Fate.MIDDLE || FATES[fate] == ChurnLoad.Fate.LONG);
-        while (owed > 0 && !waits) owed -= allocate(FATES[fate], scheduled);
+        boolean clumps = FATES[fate] == ChurnLoad.Fate.MIDDLE || FATES[fate] == ChurnLoad.Fate.LONG;
+        double later = clumps ? bytesPerSlice[fate] * load.denseShare : 0;
+        forDense[fate] += later;
+        double owed = bytesOwed[fate] - (later - bytesPerSlice[fate]);
+        while (owed > 0 && !(clumps && savingUp)) owed -= allocate(FATES[fate], scheduled);
         bytesOwed[fate] = owed;
       }
     }
@@ -75,6 +81,23 @@ final class Churner implements Workload.Client {
       }
     }
     digest = SplitMix.fold(digest, random.next());
+  }
+
+  /** False if this op makes no kept objects. */
+  private boolean beginClump(long now) {
+    boolean dense = load.denseShare > 0 && now / load.densePeriod != denseClump;
+    if (dense) {
+      denseClump = now / load.densePeriod;
+      denseLevel = load.liveProfile.levelAt(now);
+      for (int fate = 0; fate < FATES.length; ++fate) {
+        bytesOwed[fate] += forDense[fate];
+        forDense[fate] = 0;
+      }
+    }
+    if (load.clumpPeriod == 0) return true;
+    long before = clump;
+    clump = now / load.clumpPeriod;
+    return dense || clump != before;
   }
 
   private void keepPace(long scheduled) {

@@ -127,6 +127,16 @@ TEST(Churn, SavesKeptObjectsUpForAClump) {
   EXPECT_NEAR(load.serve(200ms) / 1_MiB, 1 + 5, 0.1);
 }
 
+TEST(Churn, SavesAShareOfThemUpForADenseClump) {
+  Steady load("churn", {{"allocation-rate", 10.0},
+                        {"mid-share", 0.3},
+                        {"long-share", 0.2},
+                        {"dense-share", 0.4},
+                        {"dense-period", Duration(1s)}});
+  EXPECT_NEAR(load.serve(900ms) / 9_MiB, 0.8, 0.01);
+  EXPECT_NEAR(load.serve(200ms) / 1_MiB, 1.6 + 2, 0.1);
+}
+
 TEST(Warehouse, FollowsItsMix) {
   constexpr std::uint64_t kOps = 5000;
   Steady load("warehouse", {{"delivery-weight", 0.0}, {"payment-weight", 33.3}});

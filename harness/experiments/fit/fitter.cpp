@@ -1,0 +1,170 @@
+#include "harness/experiments/fit/fitter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/config/costs.hpp"
+#include "harness/config/preflight.hpp"
+#include "harness/config/scaling.hpp"
+#include "harness/experiments/fit/jvm_settings.hpp"
+#include "harness/experiments/fit/load_estimate.hpp"
+#include "harness/experiments/store/result_folder.hpp"
+#include "harness/experiments/store/runner.hpp"
+#include "harness/support/interruption.hpp"
+#include "harness/support/progress.hpp"
+
+namespace evaclab::fit {
+namespace {
+
+/// How much of its error each round corrects. Each has seeds of its own, so the later ones average
+/// out their luck.
+constexpr std::array kBoldness = {1.0, 1.0, 0.8, 0.7, 0.5, 0.4, 0.3};
+constexpr unsigned kRunsInRound = 2;
+constexpr unsigned kRunsToJudge = 4;
+/// The rest keep most regions from being nothing but garbage.
+constexpr double kMostDense = 0.95;
+constexpr Bytes kScaledRegion = 16_KiB;
+/// A closed loop's pace holds all of the program's own time, so allocating must add little to it.
+constexpr double kPacedMutatorCost = 0.25;
+
+double correction(double wanted, double got, double boldness, double most) {
+  return wanted > 0 && got > 0 ? std::pow(std::clamp(wanted / got, 1 / most, most), boldness) : 1;
+}
+
+/// Adjusts what the log cannot state until what follows from it agrees: the costs by the time of
+/// a phase in one cycle, and what survives, and where, by the bytes promoted and copied. Nothing is
+/// adjusted by the number of cycles, which is left to the collector's rules.
+class Fitter {
+ public:
+  Fitter(LogHistory history, const Choices& chosen)
+      : history_(std::move(history)),
+        logged_(Footprint::of(history_)),
+        settings_(jvm_settings(history_, chosen)),
+        load_(history_, logged_),
+        first_rate_(load_.rate) {
+    factors_.values.fill(1);
+  }
+
+  std::optional<Fit> run() && {
+    const Config first = model();
+    check_before_running({&first, 1});
+    if (history_.is_shenandoah()) converge();
+    Progress::show("checking the model");
+    Fit fit{.history = history_, .model = model(), .logged = logged_};
+    fit.modelled = simulate(fit.model, kRunsToJudge);
+    if (interruption()) return std::nullopt;
+    fit.failure = failure_;
+    fit.closed_loop = load_.closed_loop;
+    fit.live_is_a_bound = load_.live_is_a_bound && !settings_.parameters.contains("live-size");
+    fit.unknowns = unknown_settings(history_, fit.model);
+    fit.unknowns.insert(fit.unknowns.end(), load_.unknowns.begin(), load_.unknowns.end());
+    return fit;
+  }
+
+ private:
+  void converge() {
+    for (std::size_t round = 0; round < kBoldness.size(); ++round) {
+      Progress::show(fmt::format("fitting, round {} of {}", round + 1, kBoldness.size()));
+      const std::optional<Footprint> modelled = simulate(model(), kRunsInRound);
+      if (!modelled) return;
+      adjust_costs(*modelled, kBoldness[round]);
+      // While the costs are far off, so is all that follows from the cycles' length.
+      if (round > 0) adjust_load(*modelled, kBoldness[round]);
+    }
+  }
+
+  Config model() const {
+    Choices choices;
+    load_.state_in(choices);
+    choices.overlay(settings_);
+    const Config unscaled(choices);
+    const auto state = [&](OptionRef option, const Value& value) {
+      if (!choices.has(option)) choices.set(option, {spell(value), Source::Scenario, option->name});
+    };
+    const auto coarse = static_cast<unsigned>(unscaled->region_size.bytes() / kScaledRegion);
+    state(&Settings::scale, std::uint64_t{std::clamp(coarse, 1U, largest_scale(unscaled))});
+    std::string costs = default_costs(unscaled->policy.preset);
+    if (load_.closed_loop) costs += fmt::format(" mutator={}", kPacedMutatorCost);
+    for (const Work work : all_of<Work>()) {
+      if (factors_[work] != 1)
+        costs += fmt::format(" {}={}", name_of(work), rounded(factors_[work]));
+    }
+    state(&Settings::costs, costs);
+    return Config(choices);
+  }
+
+  /// Absent if a run failed or was interrupted.
+  std::optional<Footprint> simulate(const Config& config, unsigned runs) {
+    Footprint total;
+    failure_.clear();
+    for (unsigned run = 0; run < runs; ++run) {
+      ++seed_;
+      runner_.start(config.with(&Settings::seed, seed_), folder_.file(spell(seed_) + ".json"),
+                    [&](const RunResult& result) {
+                      if (result.completed()) return total.add(Footprint::of(result));
+                      failure_ = name_of(result.outcome);
+                    });
+    }
+    runner_.finish_all();
+    return failure_.empty() && !interruption() ? std::optional(total) : std::nullopt;
+  }
+
+  /// Each cycle of the model should take as long as one of its kind does in the log.
+  void adjust_costs(const Footprint& modelled, double boldness) {
+    for (const Work work : all_of<Work>()) {
+      if (work == Work::Rescue) continue;
+      double wanted = 0;
+      double got = 0;
+      for (const CycleKind kind : all_of<CycleKind>()) {
+        if (logged_.cycles[kind] == 0 || modelled.cycles[kind] == 0) continue;
+        wanted += logged_.phases[kind][work];
+        got += modelled.phases[kind][work] / modelled.cycles[kind] * logged_.cycles[kind];
+      }
+      factors_[work] =
+          std::clamp(factors_[work] * correction(wanted, got, boldness, 5), 0.01, 100.0);
+    }
+  }
+
+  void adjust_load(const Footprint& modelled, double boldness) {
+    const double copying =
+        correction(logged_.evacuated.value_or(0) / logged_.allocated,
+                   modelled.evacuated.value_or(0) / modelled.allocated, boldness, 2);
+    if (logged_.promoted && modelled.promoted) {
+      const double lack =
+          *logged_.promoted / logged_.allocated - *modelled.promoted / modelled.allocated;
+      load_.long_share = std::max(load_.long_share + boldness * lack, 0.0);
+      load_.dense_share = std::clamp(1 - (1 - load_.dense_share) * copying, 0.0, kMostDense);
+    } else {
+      load_.long_share *= copying;
+    }
+    if (!load_.closed_loop) return;
+    // The log has the rate that was achieved, and only a hint of the one that was wanted.
+    const double rate =
+        load_.rate * correction(logged_.allocated / logged_.seconds,
+                                modelled.allocated / modelled.seconds, boldness, 1.5);
+    load_.hasten(std::clamp(rate, first_rate_ / 2, first_rate_ * 2) / load_.rate);
+  }
+
+  LogHistory history_;
+  Footprint logged_;
+  Choices settings_;
+  LoadEstimate load_;
+  double first_rate_;
+  EnumMap<Work, double> factors_;
+
+  Progress progress_;
+  ResultFolder folder_;
+  Runner runner_;
+  std::uint64_t seed_ = 0;
+  std::string failure_;
+};
+
+}  // namespace
+
+std::optional<Fit> fit_model(LogHistory history, const Choices& chosen) {
+  return Fitter(std::move(history), chosen).run();
+}
+
+}  // namespace evaclab::fit
