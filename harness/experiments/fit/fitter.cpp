@@ -25,6 +25,8 @@ constexpr unsigned kRunsInRound = 2;
 constexpr unsigned kRunsToJudge = 4;
 /// The rest keep most regions from being nothing but garbage.
 constexpr double kMostDense = 0.95;
+/// In nanoseconds.
+constexpr double kMostAgedPrice = 200;
 constexpr Bytes kScaledRegion = 16_KiB;
 /// A closed loop's pace holds all of the program's own time, so allocating must add little to it.
 constexpr double kPacedMutatorCost = 0.25;
@@ -91,6 +93,8 @@ class Fitter {
       if (factors_[work] != 1)
         costs += fmt::format(" {}={}", name_of(work), rounded(factors_[work]));
     }
+    if (aged_price_)
+      costs += fmt::format(" {}={}", name_of(Cost::ObjectAged), rounded(*aged_price_));
     state(&Settings::costs, costs);
     return Config(choices);
   }
@@ -111,20 +115,47 @@ class Fitter {
     return failure_.empty() && !interruption() ? std::optional(total) : std::nullopt;
   }
 
-  /// Each cycle of the model should take as long as one of its kind does in the log.
+  /// The time that the log's cycles of some kinds spent on the work, and that the model's would.
+  struct Times {
+    double wanted = 0;
+    double got = 0;
+  };
+
+  Times times_of(Work work, const Footprint& modelled, const auto& kinds) const {
+    Times times;
+    for (const CycleKind kind : kinds) {
+      if (logged_.cycles[kind] == 0 || modelled.cycles[kind] == 0) continue;
+      times.wanted += logged_.phases[kind][work];
+      times.got += modelled.phases[kind][work] / modelled.cycles[kind] * logged_.cycles[kind];
+    }
+    return times;
+  }
+
   void adjust_costs(const Footprint& modelled, double boldness) {
     for (const Work work : all_of<Work>()) {
       if (work == Work::Rescue) continue;
-      double wanted = 0;
-      double got = 0;
-      for (const CycleKind kind : all_of<CycleKind>()) {
-        if (logged_.cycles[kind] == 0 || modelled.cycles[kind] == 0) continue;
-        wanted += logged_.phases[kind][work];
-        got += modelled.phases[kind][work] / modelled.cycles[kind] * logged_.cycles[kind];
-      }
-      factors_[work] =
-          std::clamp(factors_[work] * correction(wanted, got, boldness, 5), 0.01, 100.0);
+      Times times = times_of(work, modelled, all_of<CycleKind>());
+      if (work == Work::Marking) times.got += adjust_young_marking(modelled, boldness);
+      const double factor = factors_[work] * correction(times.wanted, times.got, boldness, 5);
+      factors_[work] = std::clamp(factor, 0.01, 100.0);
     }
+  }
+
+  /// Young and old markings share a factor, but one price is young's alone. Returns the time that
+  /// its change adds.
+  double adjust_young_marking(const Footprint& modelled, double boldness) {
+    const std::array kinds = {CycleKind::Young, CycleKind::Mixed};
+    const Times young = times_of(Work::Marking, modelled, kinds);
+    const Times old = times_of(Work::Marking, modelled, std::array{CycleKind::Old});
+    if (old.wanted == 0 || young.got == 0 || modelled.aged == 0) return 0;
+    const double share = young.got / (modelled.phases[kinds[0]][Work::Marking] +
+                                      modelled.phases[kinds[1]][Work::Marking]);
+    const double seconds_per_price = modelled.aged * share * factors_[Work::Marking] / 1e9;
+    const double lack = young.wanted * old.got / old.wanted - young.got;
+    const double before = aged_price_.value_or(
+        cost_table(model()->costs).nanoseconds[Cost::ObjectAged] / factors_[Work::Marking]);
+    aged_price_ = std::clamp(before + boldness * lack / seconds_per_price, 0.0, kMostAgedPrice);
+    return (*aged_price_ - before) * seconds_per_price;
   }
 
   void adjust_load(const Footprint& modelled, double boldness) {
@@ -153,6 +184,7 @@ class Fitter {
   LoadEstimate load_;
   double first_rate_;
   EnumMap<Work, double> factors_;
+  std::optional<double> aged_price_;
 
   Progress progress_;
   ResultFolder folder_;

@@ -58,6 +58,8 @@ Footprint Footprint::of(const RunResult& result) {
   for (const CycleTimes& cycle : load_cycle_times(result.cycles_file.value())) {
     if (!cycle.measured) continue;
     all.cycles[cycle.kind] += cycle.abandoned ? 0 : 1;
+    if (const std::uint64_t* aged = cycle.work.find(name_of(Cost::ObjectAged)))
+      all.aged += static_cast<double>(*aged);
     for (const auto& [phase, time] : cycle.phases.entries)
       all.phases[cycle.kind][work_in(phase)] += to_seconds(time);
   }
@@ -68,6 +70,7 @@ void Footprint::add(const Footprint& other) {
   seconds += other.seconds;
   degenerated += other.degenerated;
   allocated += other.allocated;
+  aged += other.aged;
   add_to(evacuated, other.evacuated);
   add_to(promoted, other.promoted);
   add_to(paced, other.paced);

@@ -31,6 +31,8 @@ struct Footprint {
   std::optional<double> promoted;
   /// Summed over threads.
   std::optional<double> paced;
+  /// Objects that a model's young markings found.
+  double aged = 0;
 };
 
 }  // namespace evaclab::fit

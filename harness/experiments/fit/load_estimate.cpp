@@ -90,18 +90,24 @@ struct YoungDeaths {
   double bytes = 0;
   /// Each counted for every marking that had.
   double live = 0;
+  /// Those that are put down to the long-lived objects instead.
+  double long_lived = 0;
 };
 
 /// The census has no true figure for age 0, which is what is left of young's live bytes.
 std::optional<YoungDeaths> young_deaths(const LogHistory& history) {
   std::array<double, kNeverTenure.count()> died{};
   double censuses = 0;
+  double young = 0;
+  double all = 0;
   std::optional<Bytes> old;
   std::optional<Age> threshold;
   for (const LoggedCycle& cycle : history.cycles) {
     if (cycle.kind == CycleKind::Young && cycle.census && cycle.retained && old &&
         (*cycle.census)[1].before) {
       ++censuses;
+      young += cycle.retained->minus_or_zero(*old).as_double();
+      all += cycle.retained->as_double();
       died[1] += cycle.retained->minus_or_zero(*old).as_double();
       died[1] -= (*cycle.census)[1].bytes.as_double();
       for (std::size_t age = 1; age < died.size(); ++age) {
@@ -118,8 +124,13 @@ std::optional<YoungDeaths> young_deaths(const LogHistory& history) {
   if (censuses == 0) return std::nullopt;
   YoungDeaths deaths;
   for (std::size_t age = 1; age < died.size(); ++age) {
-    deaths.bytes += std::max(died[age], 0.0) / censuses;
-    deaths.live += std::max(died[age], 0.0) / censuses * static_cast<double>(age);
+    const double bytes = std::max(died[age], 0.0);
+    // The more of the live data is young, the more of the deaths at any age are its renewal.
+    const double renewed =
+        (age > 1 ? bytes : std::min(bytes, died[2])) * young / std::max(all, 1.0);
+    deaths.long_lived += renewed / censuses;
+    deaths.bytes += (bytes - renewed) / censuses;
+    deaths.live += (bytes - renewed) / censuses * static_cast<double>(age);
   }
   return deaths;
 }
@@ -141,7 +152,8 @@ void estimate_survival(const LogHistory& history, const Footprint& logged, LoadE
   const double survival = logged.evacuated ? *logged.evacuated / logged.allocated : kUsualSurvival;
   load.middle_lifetime = spacing;
   load.middle_share = survival / 2;
-  if (const auto deaths = young_deaths(history); deaths && deaths->bytes > 0) {
+  const std::optional<YoungDeaths> deaths = young_deaths(history);
+  if (deaths && deaths->bytes > 0) {
     load.middle_lifetime = spacing * (deaths->live / deaths->bytes - 0.5);
     load.middle_share = deaths->live / load.rate / load.middle_lifetime;
   } else if (!deaths) {
@@ -154,6 +166,7 @@ void estimate_survival(const LogHistory& history, const Footprint& logged, LoadE
     growth += std::max(load.long_lived[i] - load.long_lived[i - 1], 0.0);
   load.long_share =
       logged.promoted ? std::max(*logged.promoted - growth, 0.0) / logged.allocated : survival / 2;
+  if (deaths) load.long_share += deaths->long_lived / spacing / load.rate;
   if (!logged.promoted && !logged.evacuated) {
     load.unknowns.push_back(
         fmt::format("what survives; here {:g}% of the allocated bytes do", 100 * kUsualSurvival));
