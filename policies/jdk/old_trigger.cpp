@@ -72,6 +72,7 @@ OldTrigger::OldTrigger(const PolicySettings& settings, Release release)
 void OldTrigger::observe(const CycleRecord& cycle) {
   if (cycle.abandoned) return;
   span_ = cycle.after.old_span;
+  after_young_ = cycle.kind == CycleKind::Young;
   young_cycles_in_a_row_ = marked_old(cycle) ? 0 : young_cycles_in_a_row_ + 1;
   if (!marked_old(cycle)) return;
   if (cycle.kind == CycleKind::Old) latest_end_ = cycle.end;
@@ -114,8 +115,8 @@ Verdict OldTrigger::when_grown(const HeapSnapshot& heap) const {
           ? growth_.of(live)
           : std::min(least_growth(release_).in(settings_).of(live),
                      kGrowthIntoFree.in(settings_).of(heap.capacity().minus_or_zero(live)));
-  // Only a young cycle's end looks at the growth.
-  if (heap.old.used <= live + allowed || young_cycles_in_a_row_ == 0) return {};
+  // Only a young cycle's end looks at the growth. Filling old forgets what a mixed one's saw.
+  if (heap.old.used <= live + allowed || !after_young_) return {};
   return start(CycleKind::Old, "old-growth",
                "old uses {:.1f} MiB, with {:.1f} MiB live at its marking",
                to_mebibytes(heap.old.used), to_mebibytes(live));

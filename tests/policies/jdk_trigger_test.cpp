@@ -106,6 +106,8 @@ TEST(JdkTrigger, OldIsMarkedAtHalfMoreThanItsGuessAndThenAtAQuarterMore) {
   heap.observe({.kind = CycleKind::Old, .end = heap.now.now, .old_live = regions(200)});
   EXPECT_EQ(rule_at(249), "");
   EXPECT_EQ(rule_at(251), "old-growth");
+  heap.observe({.kind = CycleKind::Mixed, .end = heap.now.now});
+  EXPECT_EQ(heap.rule_with(900), "");
 }
 
 TEST(JdkTrigger, OldMarkingKeepsTheWorkersFor100Milliseconds) {
