@@ -42,6 +42,11 @@ class LiveTrack {
       append(last.end,
              std::min(points_.back().second + kept_share_ * promoted_, last.retained->as_double()));
     }
+    // Before the first marking, no more can have been live than was retained.
+    const LoggedCycle& first = history_.cycles.front();
+    if (first.retained && points_[0].first > 0 && first.retained->as_double() < points_[0].second) {
+      points_.emplace(points_.begin(), 0, first.retained->as_double());
+    }
     return std::move(points_);
   }
 
