@@ -46,10 +46,13 @@ struct HeapSnapshot {
   Bytes mutator_available;
   /// Bytes handed to mutators since the heap was made.
   Bytes allocated;
-  /// The longest run of adjacent empty regions, and the distance from old's lowest region to its
-  /// highest. Both are filled in only at the end of a cycle.
+  // The rest is filled in only at the end of a cycle.
+  /// Of adjacent empty regions.
   RegionCount largest_free_run;
+  /// From old's lowest region to its highest.
   RegionCount old_span;
+  /// Old regions whose tail has room for a LAB.
+  RegionCount old_partly_used;
 };
 
 /// A marked region or humongous object.

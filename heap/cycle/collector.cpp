@@ -112,6 +112,11 @@ void Collector::conclude(CycleRecord& record) {
     record.after = space.snapshot();
     record.after.largest_free_run = space.free->largest_free_run();
     record.after.old_span = space.regions.span(Generation::Old);
+    for (const Region& region : space.regions.all()) {
+      if (region.is(Generation::Old) && region.tail() >= settings.smallest_lab) {
+        record.after.old_partly_used += RegionCount(1);
+      }
+    }
   }
   policies.trigger->observe(record);
   policies.collection_set->observe(record);

@@ -72,6 +72,13 @@ OldTrigger::OldTrigger(const PolicySettings& settings, Release release)
 void OldTrigger::observe(const CycleRecord& cycle) {
   if (cycle.abandoned) return;
   span_ = cycle.after.old_span;
+  // The JVM looks at old when a cycle has evacuated, and forgets what it saw whenever old has had a
+  // turn. One follows the last mixed cycle, to fill the dead objects.
+  if (cycle.kind != CycleKind::Young) {
+    has_looked_ = false;
+  } else if (!cycle.collected_regions[Generation::Young].is_zero()) {
+    has_looked_ = true;
+  }
   after_young_ = cycle.kind == CycleKind::Young;
   young_cycles_in_a_row_ = marked_old(cycle) ? 0 : young_cycles_in_a_row_ + 1;
   if (!marked_old(cycle)) return;
@@ -83,8 +90,10 @@ void OldTrigger::observe(const CycleRecord& cycle) {
 }
 
 Verdict OldTrigger::decide(const TriggerSnapshot& snapshot) const {
-  if (Verdict verdict = when_scattered(snapshot.heap)) return verdict;
-  if (Verdict verdict = when_grown(snapshot.heap)) return verdict;
+  if (has_looked_) {
+    if (Verdict verdict = when_scattered(snapshot.heap)) return verdict;
+    if (Verdict verdict = when_grown(snapshot.heap)) return verdict;
+  }
   const Duration interval = kOldInterval.in(settings_);
   const Duration idle = snapshot.now - latest_end_.value_or(snapshot.now);
   if (interval == Duration() || idle <= interval) return {};
@@ -94,8 +103,7 @@ Verdict OldTrigger::decide(const TriggerSnapshot& snapshot) const {
 
 Verdict OldTrigger::when_scattered(const HeapSnapshot& heap) const {
   const Percent reserve = kHumongousReserve.in(settings_);
-  // What the latest marking saw is no reason for another.
-  if (reserve == Percent() || span_.is_zero() || young_cycles_in_a_row_ == 0) return {};
+  if (reserve == Percent() || span_.is_zero()) return {};
   const RegionCount allowed = total_regions(heap) - reserve.of(total_regions(heap));
   const double spanned = span_ / std::max(allowed, RegionCount(1));
   const double density = heap.old.used / (heap.region_size * span_);

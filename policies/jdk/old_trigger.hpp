@@ -28,6 +28,7 @@ class OldTrigger {
   unsigned young_cycles_in_a_row_ = 0;
   bool after_young_ = false;
   RegionCount span_;
+  bool has_looked_ = false;
   std::optional<Instant> latest_end_;
 };
 

@@ -15,6 +15,7 @@ class JdkSizing final : public SizingPolicy {
   void observe(const CycleRecord& cycle) override {
     latest_ = cycle.kind;
     old_collected_ = cycle.collected_regions[Generation::Old];
+    old_partly_used_ = cycle.after.old_partly_used;
     evacuated_ = cycle.collected_regions.values != EnumMap<Generation, RegionCount>().values;
   }
 
@@ -46,7 +47,7 @@ class JdkSizing final : public SizingPolicy {
     if (*latest_ != CycleKind::Old && *latest_ != CycleKind::Full && !evacuated_) {
       return heap.old.capacity;
     }
-    const RegionCount balanced = less_what_was_collected(heap, balance(snapshot));
+    const RegionCount balanced = as_reserved(heap, balance(snapshot));
     // Young's bounds hold only for the transfer after old marking.
     const bool breaks_bounds = balanced > heap.old.capacity
                                    ? total - balanced < settings_.young.of(total)
@@ -73,13 +74,17 @@ class JdkSizing final : public SizingPolicy {
   }
 
   /// JDK 25 counts old's collected regions towards its wish, but then leaves them out of its
-  /// reserve, unless that would leave less than nothing. Mixed cycles thus alternate in size.
-  RegionCount less_what_was_collected(const HeapSnapshot& heap, RegionCount capacity) const {
+  /// reserve, so that large and small mixed cycles alternate. If that comes to less than nothing it
+  /// wraps around, and old gets an empty region more for each of its partly used ones.
+  RegionCount as_reserved(const HeapSnapshot& heap, RegionCount capacity) const {
+    if (release_ != Release::Jdk25) return capacity;
+    const RegionSize size = heap.region_size;
     const RegionCount empty = capacity - heap.old.regions;
-    const Bytes available = heap.region_size * empty + old_tails(heap);
-    if (release_ != Release::Jdk25 || available < heap.region_size * old_collected_)
-      return capacity;
-    return capacity - std::min(old_collected_, empty);
+    if (size * empty + old_tails(heap) >= size * old_collected_) {
+      return capacity - std::min(old_collected_, empty);
+    }
+    return std::min(capacity + size.ceil((size * old_partly_used_).minus_or_zero(old_tails(heap))),
+                    total_regions(heap) - heap.young.regions);
   }
 
   Bytes free_space_wanted(const SizingSnapshot& snapshot, Bytes within_reach) const {
@@ -102,6 +107,7 @@ class JdkSizing final : public SizingPolicy {
   std::optional<CycleKind> latest_;
   bool evacuated_ = false;
   RegionCount old_collected_;
+  RegionCount old_partly_used_;
 };
 
 }  // namespace

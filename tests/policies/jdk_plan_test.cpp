@@ -119,6 +119,12 @@ TEST(JdkSizing, OldGetsWhatWaitsAsFarAsTheRunwayAndTailsCountAsRoom) {
   policies.sizing->observe(cycle);
   marked.heap.old = generation(115, 100);
   EXPECT_EQ(capacity(50), RegionCount(120 - 15));
+
+  cycle.collected_regions[Generation::Old] = RegionCount(40);
+  cycle.after.old_partly_used = RegionCount(70);
+  policies.sizing->observe(cycle);
+  marked.heap.old = generation(140, 100);
+  EXPECT_EQ(capacity(50), RegionCount(120 + 70));
 }
 
 TEST(JdkPacing, EachPhaseMaySpendNearlyAllThatWasFreeAndIdlenessIsRefunded) {

@@ -96,9 +96,12 @@ TEST(JdkTrigger, OnlyJdk27AndSatbsFullCyclesArePenalised) {
 TEST(JdkTrigger, OldIsMarkedAtHalfMoreThanItsGuessAndThenAtAQuarterMore) {
   JdkClockwork heap;
   heap.learn(1ms);
-  const auto rule_at = [&](double old_regions) {
+  const auto rule_at = [&](double old_regions, CycleKind kind = CycleKind::Young) {
     heap.now.heap.old.used = regions(old_regions);
-    heap.observe(heap.cycle(1ms));
+    CycleRecord cycle = heap.cycle(1ms);
+    cycle.kind = kind;
+    cycle.collected_regions[Generation::Young] = RegionCount(1);
+    heap.observe(cycle);
     return heap.rule_with(900);
   };
   EXPECT_EQ(rule_at(99), "");
@@ -106,6 +109,7 @@ TEST(JdkTrigger, OldIsMarkedAtHalfMoreThanItsGuessAndThenAtAQuarterMore) {
   heap.observe({.kind = CycleKind::Old, .end = heap.now.now, .old_live = regions(200)});
   EXPECT_EQ(rule_at(249), "");
   EXPECT_EQ(rule_at(251), "old-growth");
+  EXPECT_EQ(rule_at(251, CycleKind::Mixed), "");
   heap.observe({.kind = CycleKind::Mixed, .end = heap.now.now});
   EXPECT_EQ(heap.rule_with(900), "");
 }
