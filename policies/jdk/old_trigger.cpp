@@ -79,7 +79,6 @@ void OldTrigger::observe(const CycleRecord& cycle) {
   } else if (!cycle.collected_regions[Generation::Young].is_zero()) {
     has_looked_ = true;
   }
-  after_young_ = cycle.kind == CycleKind::Young;
   young_cycles_in_a_row_ = marked_old(cycle) ? 0 : young_cycles_in_a_row_ + 1;
   if (!marked_old(cycle)) return;
   if (cycle.kind == CycleKind::Old) latest_end_ = cycle.end;
@@ -123,8 +122,7 @@ Verdict OldTrigger::when_grown(const HeapSnapshot& heap) const {
           ? growth_.of(live)
           : std::min(least_growth(release_).in(settings_).of(live),
                      kGrowthIntoFree.in(settings_).of(heap.capacity().minus_or_zero(live)));
-  // Only a young cycle's end looks at the growth. Filling old forgets what a mixed one's saw.
-  if (heap.old.used <= live + allowed || !after_young_) return {};
+  if (heap.old.used <= live + allowed) return {};
   return start(CycleKind::Old, "old-growth",
                "old uses {:.1f} MiB, with {:.1f} MiB live at its marking",
                to_mebibytes(heap.old.used), to_mebibytes(live));

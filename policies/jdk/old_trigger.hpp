@@ -26,7 +26,6 @@ class OldTrigger {
   Bytes live_;
   Percent growth_;
   unsigned young_cycles_in_a_row_ = 0;
-  bool after_young_ = false;
   RegionCount span_;
   bool has_looked_ = false;
   std::optional<Instant> latest_end_;

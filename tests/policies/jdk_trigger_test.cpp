@@ -110,8 +110,6 @@ TEST(JdkTrigger, OldIsMarkedAtHalfMoreThanItsGuessAndThenAtAQuarterMore) {
   EXPECT_EQ(rule_at(249), "");
   EXPECT_EQ(rule_at(251), "old-growth");
   EXPECT_EQ(rule_at(251, CycleKind::Mixed), "");
-  heap.observe({.kind = CycleKind::Mixed, .end = heap.now.now});
-  EXPECT_EQ(heap.rule_with(900), "");
 }
 
 TEST(JdkTrigger, OldMarkingKeepsTheWorkersFor100Milliseconds) {
