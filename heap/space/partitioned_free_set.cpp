@@ -10,7 +10,7 @@
 namespace evaclab {
 namespace {
 
-/// Mutators choose anew, this often, from which end of the heap they search.
+/// Mutators choose anew, this often and after each rebuild, from which end of the heap they search.
 constexpr unsigned kRequestsPerChoice = 256;
 
 Partition empty_partition(const RegionTable& table) {
@@ -189,6 +189,7 @@ void PartitionedFreeSet::rebuild(Bytes young_reserve, Bytes old_reserve) {
   }
   set_old_capacity(in_use(Generation::Old) + parts_[Purpose::OldCollector].empty().size());
   choose_old_end();
+  requests_until_choice_ = 0;
 }
 
 // It starts where there is less space, so that the partition draws together.

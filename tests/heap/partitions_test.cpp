@@ -61,6 +61,8 @@ TEST_F(Partitions, ATailTooShortToUseEarnsOldNoEmptyRegion) {
 }
 
 TEST_F(Partitions, MutatorsTakeTheFirstTailThatFitsAndNoReserve) {
+  EXPECT_EQ(allocate(32_KiB), 20U);
+  free.release(region(20));
   fill(1, Generation::Young, 28_KiB);
   fill(2, Generation::Young, 12_KiB);
   reserve({.budgets = {{Bytes(1), Bytes(), Bytes()}}});
