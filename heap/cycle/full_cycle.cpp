@@ -69,7 +69,8 @@ void FullCycle::final_mark() {
   record.old_live = record.marked[Generation::Old];
   record.immediate_garbage = free_dead_regions(space, MarkScope::Global);
   collector.carryover.promotion_potential = Bytes(0);
-  compaction_.emplace(space, collector.settings.parallel_gc_threads);
+  compaction_.emplace(space, collector.settings.parallel_gc_threads,
+                      collector.carryover.tenuring_threshold);
 }
 
 void FullCycle::lay_out() {

@@ -17,9 +17,10 @@ Ref moved_down(Ref ref, Words shift) { return static_cast<Ref>(index_of(ref) - s
 
 }  // namespace
 
-Compaction::Compaction(Space& space, unsigned workers)
+Compaction::Compaction(Space& space, unsigned workers, Age tenuring_threshold)
     : space_(space),
       map_(space.regions.map()),
+      tenuring_threshold_(tenuring_threshold),
       table_(space.remembered.previous()),
       lanes_(std::clamp<std::size_t>(space.regions.count().count() / kFewestRegionsPerLane.count(),
                                      1, workers)),
@@ -52,6 +53,7 @@ void Compaction::plan_lane(Lane& lane) {
     const Ref start = compress(region->bottom);
     table_.block_of(start).destination = start;
     outcome_at(start).from[region->generation] = to_words(region->used());
+    outcome_at(start).of_age = size_if_of_age(start, *region);
   }
 
   // Never passes the source: a block's objects fit where they already are.
@@ -59,6 +61,7 @@ void Compaction::plan_lane(Lane& lane) {
   for (const Region* source : lane.regions) {
     SlidingTable::Block* block = nullptr;
     Words block_size;
+    Words of_age;
     const auto place_block = [&] {
       if (block == nullptr) return;
       const Words room = space_.regions.region_size().words();
@@ -66,6 +69,7 @@ void Compaction::plan_lane(Lane& lane) {
       Outcome& outcome = outcomes_[index_of((*target)->id)];
       block->destination = compress((*target)->bottom + outcome.size().count());
       outcome.from[source->generation] += std::exchange(block_size, Words(0));
+      outcome.of_age += std::exchange(of_age, Words(0));
     };
     for_each_marked(space_, source->marked_part(), [&](Ref ref) {
       platform::charge(Cost::ObjectCompacted);
@@ -75,9 +79,17 @@ void Compaction::plan_lane(Lane& lane) {
       const Words size = map_.object(ref)->header().size();
       block->live |= SlidingTable::live_words(ref, size);
       block_size += size;
+      of_age += size_if_of_age(ref, *source);
     });
     place_block();
   }
+}
+
+Words Compaction::size_if_of_age(Ref ref, const Region& region) const {
+  const Header header = map_.object(ref)->header();
+  const bool of_age = region.generation == Generation::Young &&
+                      std::min(header.age() + region.age, kOldestAge) >= tenuring_threshold_;
+  return of_age ? header.size() : Words();
 }
 
 RegionCount Compaction::length_of(const Outcome& outcome) const {
@@ -102,7 +114,8 @@ Bytes Compaction::tenure(RegionCount regions) {
     if (!outcome.size().is_zero()) filled.push_back(&outcome);
   }
   std::ranges::stable_sort(filled, std::greater(), [](const Outcome* outcome) {
-    return outcome->from[Generation::Old] / outcome->size();
+    return std::pair(outcome->from[Generation::Old] / outcome->size(),
+                     outcome->of_age / outcome->size());
   });
   Words promoted;
   for (Outcome* outcome : filled) {

@@ -14,13 +14,14 @@ namespace evaclab {
 /// so lanes need not wait for each other. Call the functions in the order given.
 class Compaction {
  public:
-  Compaction(Space& space, unsigned workers);
+  Compaction(Space& space, unsigned workers, Age tenuring_threshold);
 
   /// Decides where each object goes.
   std::unique_ptr<Work> plan();
   RegionCount survivors() const;
   RegionCount old_survivors() const;
-  /// Makes the regions with the most old data old, and returns the young bytes among them.
+  /// Makes old the regions with the most old data, and then those with the most of tenuring age.
+  /// Returns the young bytes among them.
   Bytes tenure(RegionCount regions);
   /// If no gap is that long, plans to move whole regions down as well, humongous ones included.
   /// Returns whether a humongous object will move.
@@ -43,6 +44,8 @@ class Compaction {
     Words size() const { return from[Generation::Young] + from[Generation::Old]; }
 
     EnumMap<Generation, Words> from;
+    /// The part of young's that has reached the tenuring threshold.
+    Words of_age;
     Generation generation = Generation::Young;
     /// How far closing the gaps moves it down.
     Words shift;
@@ -52,10 +55,13 @@ class Compaction {
   void plan_lane(Lane& lane);
   void move_lane(Lane& lane);
   Outcome& outcome_at(Ref ref) { return outcomes_[index_of(map_.region_of(ref))]; }
+  /// The object's size if it is young and has reached the threshold, or else nothing.
+  Words size_if_of_age(Ref ref, const Region& region) const;
   RegionCount length_of(const Outcome& outcome) const;
 
   Space& space_;
   RegionMap map_;
+  Age tenuring_threshold_;
   SlidingTable table_;
   std::vector<Lane> lanes_;
   /// By region.
