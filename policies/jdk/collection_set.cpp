@@ -90,6 +90,9 @@ class Chooser {
   }
 
   void add_by_garbage(RegionList regions) {
+    // Among equals, the JVM's logs show it taking the same regions again and again: those that its
+    // latest copies went to, at the top of the heap.
+    std::ranges::reverse(regions);
     std::ranges::stable_sort(regions, std::greater(), &RegionSnapshot::garbage);
     const Bytes threshold = settings_.garbage_threshold_in_force().of(size_.bytes());
     const Bytes ignored = generational_ ? kIgnoredGarbage.in(settings_).of(size_.bytes()) : Bytes();
