@@ -27,6 +27,7 @@ Churner::Churner(Mutator& mutator, const Load& load, Ptr<Shard> shard, double we
       stores_per_op_(load.stores_per_op * weight) {
   if (const Ptr<GraphRoot> root = mutator.load(shard, &Shard::long_lived)) {
     graph_ = Graph::of(load.shape, mutator, root, random_);
+    graph_->confine_to(load.hot_share);
   }
   for (const Fate fate : all_of<Fate>()) {
     const bool large = fate == Fate::LargeArray;

@@ -13,7 +13,7 @@ class FlatGraph : public Graph {
   using Graph::Graph;
 
   Bytes renew() override {
-    const std::size_t slot = random().below(root()->cells);
+    const std::size_t slot = draw_hot_slot();
     const Ptr<Cell> fresh = make_successor(mutator().load(cells(), slot));
     mutator().store(cells(), slot, fresh);
     return size_with_payload(fresh);
@@ -26,7 +26,7 @@ class FlatGraph : public Graph {
     return all.get();
   }
 
-  Ptr<Cell> pick() override { return mutator().load(cells(), random().below(root()->cells)); }
+  Ptr<Cell> pick() override { return mutator().load(cells(), draw_hot_slot()); }
 
  private:
   Ptr<RefArray<Cell>> cells() const { return entry<RefArray<Cell>>(); }

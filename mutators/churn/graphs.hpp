@@ -51,7 +51,9 @@ class Graph {
   virtual void mutate();
   std::uint64_t audit();
 
-  // These two are for the flat shape.
+  // These three are for the flat shape.
+  /// Leaves all but this share of the cells alone, which are the latest to have been added.
+  void confine_to(double share) { hot_share_ = share; }
   void make_room_for(std::uint64_t cells);
   /// Adds cells, or drops the latest, until it has this share of its room.
   void hold(double share, const MakeCell& make);
@@ -62,6 +64,10 @@ class Graph {
   Mutator& mutator() const { return mutator_; }
   const Rooted<GraphRoot>& root() const { return root_; }
   Random& random() const { return random_; }
+  std::size_t draw_hot_slot() const {
+    const std::uint64_t hot = share_of_cells(root_->cells, hot_share_);
+    return root_->cells - hot + random_.below(hot);
+  }
 
   template <class T>
   Ptr<T> entry() const {
@@ -81,6 +87,7 @@ class Graph {
   Mutator& mutator_;
   Rooted<GraphRoot> root_;
   Random& random_;
+  double hot_share_ = 1;
 };
 
 }  // namespace evaclab::churn

@@ -94,13 +94,15 @@ Load::Load(const Parameters& parameters)
                parameters.number("idle-level")},
       rate_profile(parameters, "rate-profile", 0.001, 1000),
       live_profile(parameters, "live-profile", 0, 1),
+      hot_share(parameters.number("hot-share")),
       clump_period(parameters.time("clump-period")),
       dense_share(parameters.number("dense-share")),
       dense_period(parameters.time("dense-period")),
       keeps_pace(parameters.get<bool>("keep-pace")) {
   require(schedule.pattern == Pattern::Steady || (!rate_profile.varies() && !keeps_pace),
           "rate-profile and keep-pace need schedule=steady");
-  require(shape == Shape::Flat || !live_profile.varies(), "live-profile needs shape=flat");
+  require(shape == Shape::Flat || (!live_profile.varies() && hot_share == 1),
+          "live-profile and hot-share need shape=flat");
   shares[Fate::Middle] = parameters.number("mid-share");
   shares[Fate::Long] = parameters.number("long-share");
   shares[Fate::Leaked] = parameters.number("leak-rate") / parameters.number("allocation-rate");
@@ -157,6 +159,8 @@ std::vector<Parameter> declare_parameters() {
       {"live-profile", std::string("1"),
        "Shares of the long-lived objects that exist, a profile-step apart"},
       time_parameter("profile-step", 1s, "The time of one level of a profile", 1us),
+      probability_parameter("hot-share", 1,
+                            "Share of long-lived objects that are ever replaced or written"),
       time_parameter("clump-period", 0s,
                      "Kept objects are made all together this often; 0 mixes them with garbage"),
       probability_parameter("dense-share", 0, "Share of kept objects that wait for a larger clump"),

@@ -38,6 +38,7 @@ struct Load {
   Schedule schedule;
   Profile rate_profile;
   Profile live_profile;
+  double hot_share;
   Duration clump_period;
   double dense_share;
   Duration dense_period;

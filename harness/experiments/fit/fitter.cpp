@@ -25,6 +25,7 @@ constexpr unsigned kRunsInRound = 2;
 constexpr unsigned kRunsToJudge = 4;
 /// The rest keep most regions from being nothing but garbage.
 constexpr double kMostDense = 0.95;
+constexpr double kLeastHot = 0.05;
 /// In nanoseconds.
 constexpr double kMostAgedPrice = 200;
 constexpr Bytes kScaledRegion = 16_KiB;
@@ -159,9 +160,16 @@ class Fitter {
   }
 
   void adjust_load(const Footprint& modelled, double boldness) {
-    const double copying =
-        correction(logged_.evacuated.value_or(0) / logged_.allocated,
-                   modelled.evacuated.value_or(0) / modelled.allocated, boldness, 2);
+    const auto young_copies = [](const Footprint& side) {
+      return (side.evacuated.value_or(0) - side.evacuated_from_old()) / side.allocated;
+    };
+    const double copying = correction(young_copies(logged_), young_copies(modelled), boldness, 2);
+    // Garbage that is spread thinly over all of old takes more copying to reclaim.
+    const auto old_copies = [](const Footprint& side) {
+      return side.evacuated_from_old() / std::max(side.cycles[CycleKind::Old], 1.0);
+    };
+    const double spread = correction(old_copies(logged_), old_copies(modelled), boldness, 2);
+    load_.hot_share = std::clamp(load_.hot_share * spread, kLeastHot, 1.0);
     if (logged_.promoted && modelled.promoted) {
       const double lack =
           *logged_.promoted / logged_.allocated - *modelled.promoted / modelled.allocated;

@@ -34,6 +34,7 @@ Footprint Footprint::of(const LogHistory& history) {
           to_seconds(cycle.phases[phase].value_or(Duration()));
     }
     if (cycle.evacuated) add_to(all.evacuated, cycle.evacuated->as_double());
+    all.evacuated_in[cycle.kind] += cycle.evacuated.value_or(Bytes()).as_double();
     if (cycle.promoted) add_to(all.promoted, cycle.promoted->as_double());
     if (cycle.pacing) add_to(all.paced, to_seconds(*cycle.pacing));
     if (cycle.kind == CycleKind::Old && !cycle.allocated) continue;
@@ -60,6 +61,7 @@ Footprint Footprint::of(const RunResult& result) {
     all.cycles[cycle.kind] += cycle.abandoned ? 0 : 1;
     if (const std::uint64_t* aged = cycle.work.find(name_of(Cost::ObjectAged)))
       all.aged += static_cast<double>(*aged);
+    all.evacuated_in[cycle.kind] += cycle.evacuated.value_or(Bytes()).as_double();
     for (const auto& [phase, time] : cycle.phases.entries)
       all.phases[cycle.kind][work_in(phase)] += to_seconds(time);
   }
@@ -76,6 +78,7 @@ void Footprint::add(const Footprint& other) {
   add_to(paced, other.paced);
   for (const CycleKind kind : all_of<CycleKind>()) {
     cycles[kind] += other.cycles[kind];
+    evacuated_in[kind] += other.evacuated_in[kind];
     for (const Work work : all_of<Work>()) phases[kind][work] += other.phases[kind][work];
   }
 }
@@ -88,6 +91,11 @@ double Footprint::time_of(Work work) const {
   double total = 0;
   for (const auto& of_kind : phases.values) total += of_kind[work];
   return total;
+}
+
+double Footprint::evacuated_from_old() const {
+  const double usual = evacuated_in[CycleKind::Young] / std::max(cycles[CycleKind::Young], 1.0);
+  return std::max(evacuated_in[CycleKind::Mixed] - usual * cycles[CycleKind::Mixed], 0.0);
 }
 
 double Footprint::all_phases() const {

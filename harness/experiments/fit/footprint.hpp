@@ -21,6 +21,8 @@ struct Footprint {
   double all_cycles() const;
   double time_of(Work work) const;
   double all_phases() const;
+  /// What mixed cycles evacuated beyond what young ones do.
+  double evacuated_from_old() const;
 
   double seconds = 0;
   EnumMap<CycleKind, double> cycles;
@@ -28,6 +30,7 @@ struct Footprint {
   EnumMap<CycleKind, EnumMap<Work, double>> phases;
   double allocated = 0;
   std::optional<double> evacuated;
+  EnumMap<CycleKind, double> evacuated_in;
   std::optional<double> promoted;
   /// Summed over threads.
   std::optional<double> paced;

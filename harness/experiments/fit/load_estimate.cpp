@@ -268,6 +268,7 @@ void LoadEstimate::state_in(Choices& choices) const {
   state("mid-share", rounded(middle));
   state("mid-lifetime", rounded_time(middle_lifetime));
   state("long-share", rounded(std::min(long_share, kMostKeptShare)));
+  if (hot_share < 1) state("hot-share", rounded(hot_share));
   if (clump_distance > 0) state("clump-period", rounded_time(clump_distance * threads / rate));
   if (dense_share > 0) {
     const double dense_rate = dense_share * (middle + long_share) * rate / threads;

@@ -29,6 +29,7 @@ struct LoadEstimate {
   double middle_share = 0;
   double middle_lifetime = 0;
   double long_share = 0;
+  double hot_share = 1;
   /// What is allocated from one clump of kept objects to the next; zero for no clumps.
   double clump_distance = 0;
   /// Of the kept objects, those that fill regions of their own, and how large those are.

@@ -83,7 +83,10 @@ final class Churn implements Workload {
       Graph graph = longCells == 0
           ? null
           : Graph.build(load.shape, atFirst, this::makePayloadAmongGarbage, random);
-      if (atFirst < longCells) ((Graph.Flat) graph).makeRoomFor(longCells);
+      if (graph instanceof Graph.Flat flat) {
+        if (atFirst < longCells) flat.makeRoomFor(longCells);
+        flat.hotShare = load.hotShare;
+      }
       ArrayDeque<Cell.Timed> middleLived = new ArrayDeque<>();
       for (int made = 0; made < middleCells; ++made) {
         long expiry =

@@ -18,6 +18,7 @@ final class ChurnLoad {
   final Schedule schedule;
   final Profile rateProfile;
   final Profile liveProfile;
+  final double hotShare;
   final long clumpPeriod;
   final double denseShare;
   final long densePeriod;
@@ -44,6 +45,7 @@ final class ChurnLoad {
     long profileStep = parameters.whole("profile-step");
     rateProfile = new Profile(parameters.text("rate-profile"), profileStep);
     liveProfile = new Profile(parameters.text("live-profile"), profileStep);
+    hotShare = parameters.number("hot-share");
     clumpPeriod = parameters.whole("clump-period");
     denseShare = parameters.number("dense-share");
     densePeriod = parameters.whole("dense-period");

@@ -83,9 +83,15 @@ abstract class Graph {
   /** One array refers to every cell. */
   static class Flat extends Graph {
     Cell.Linked[] all = new Cell.Linked[cells];
+    double hotShare = 1;
 
     Flat(int cells) {
       super(cells);
+    }
+
+    private int drawHotSlot(SplitMix random) {
+      int hot = shareOfCells(cells, hotShare);
+      return cells - hot + random.below(hot);
     }
 
     final void makeRoomFor(int most) {
@@ -112,7 +118,7 @@ abstract class Graph {
 
     @Override
     Cell.Linked pick(SplitMix random) {
-      return all[random.below(cells)];
+      return all[drawHotSlot(random)];
     }
 
     @Override
@@ -122,7 +128,7 @@ abstract class Graph {
 
     @Override
     Cell renew(SplitMix random) {
-      int slot = random.below(cells);
+      int slot = drawHotSlot(random);
       return all[slot] = makeSuccessor(all[slot], random);
     }
   }

@@ -35,7 +35,7 @@ INSTANTIATE_TEST_SUITE_P(
         CHURN "--param shape=random --param large-share=0.1 --param large-size=1m",
         CHURN "--param rate-profile='2 0.5 7' --param live-profile='0.1 0.9 0.4' "
               "--param profile-step=150ms --param clump-period=3ms --param keep-pace=on "
-              "--param dense-share=0.6 --param dense-period=40ms",
+              "--param dense-share=0.6 --param dense-period=40ms --param hot-share=0.3",
         CHURN "--param min-size=16 --param max-size=40 --param garbage-size=100 --param live=5"));
 #undef CHURN
 
