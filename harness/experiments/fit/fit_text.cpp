@@ -104,6 +104,15 @@ std::string verdict_on(const Fit& fit) {
 
 std::vector<std::string> all_unknowns(const Fit& fit) {
   std::vector<std::string> all = fit.unknowns;
+  const auto requested = std::ranges::count_if(fit.history.cycles, [](const LoggedCycle& cycle) {
+    return cycle.trigger == "explicit" || cycle.trigger == "metaspace";
+  });
+  if (requested > 0) {
+    all.push_back(
+        fmt::format("when the program or its class loading asks for a cycle, as it did {}; "
+                    "here nothing does",
+                    counted(requested, "time")));
+  }
   all.emplace_back("the objects' sizes, links and stores; here they are usual ones");
   if (fit.history.findings.jvm.collector == JvmCollector::Zgc)
     all.emplace_back("sizes with 4-byte references; ZGC's are larger, and are taken as they are");
