@@ -63,7 +63,12 @@ std::string side_by_side(const Fit& fit) {
     row("Evacuated", &Footprint::evacuated, bytes, true);
     row("Pacing", &Footprint::paced, time, false);
   }
-  return columns(rows, "lr");
+  if (!fit.modelled) return columns(rows, "lr");
+  const auto [least, most] = std::ranges::minmax(fit.modelled->frequencies);
+  return columns(rows, "lr") +
+         fmt::format("The model's figures are means of {}, which had {} to {} cycles a second.\n",
+                     counted(fit.modelled->frequencies.size(), "run"), format_number(least),
+                     format_number(most));
 }
 
 std::string collector_of(const LogHistory& history) {

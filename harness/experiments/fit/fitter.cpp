@@ -22,7 +22,7 @@ namespace {
 /// out their luck.
 constexpr std::array kBoldness = {1.0, 1.0, 0.8, 0.7, 0.5, 0.4, 0.3};
 constexpr unsigned kRunsInRound = 2;
-constexpr unsigned kRunsToJudge = 4;
+constexpr unsigned kRunsToJudge = 6;
 /// The rest keep most regions from being nothing but garbage.
 constexpr double kMostDense = 0.95;
 constexpr double kLeastHot = 0.05;

@@ -69,6 +69,7 @@ Footprint Footprint::of(const RunResult& result) {
 }
 
 void Footprint::add(const Footprint& other) {
+  frequencies.push_back(other.all_cycles() / other.seconds);
   seconds += other.seconds;
   degenerated += other.degenerated;
   allocated += other.allocated;

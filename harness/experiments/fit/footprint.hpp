@@ -27,6 +27,8 @@ struct Footprint {
   double seconds = 0;
   EnumMap<CycleKind, double> cycles;
   double degenerated = 0;
+  /// The cycles a second of each run that was added.
+  std::vector<double> frequencies;
   EnumMap<CycleKind, EnumMap<Work, double>> phases;
   double allocated = 0;
   std::optional<double> evacuated;

@@ -63,10 +63,15 @@ TEST(Fit, ModelsATwinThatItsRunsThenResemble) {
   EXPECT_EQ(result["config"]["preset"], "jdk25");
   EXPECT_NEAR(metrics["bytes.allocated-per-second"].get<double>() / kMebibyte, 60, 4);
   EXPECT_NEAR(result["config"]["params"]["live-size"].get<double>() / kMebibyte, 26, 3);
+  // The log has 76 cycles. One run of so small a heap has anything from 50 to 100.
+  constexpr int kRuns = 8;
   double cycles = 0;
-  for (const char* kind : {"cycles.young", "cycles.mixed", "cycles.old"})
-    cycles += metrics[kind].get<double>();
-  EXPECT_NEAR(cycles, 75, 75 * 0.15);
+  for (int seed = 100; seed < 100 + kRuns; ++seed) {
+    const Json run = run_result(fmt::format("{} --seed {}", folder / "twin.toml", seed));
+    for (const char* kind : {"cycles.young", "cycles.mixed", "cycles.old"})
+      cycles += run["metrics"][kind].get<double>();
+  }
+  EXPECT_NEAR(cycles / kRuns, 76, 76 * 0.15);
 }
 
 TEST(Fit, KeepsPastedFlagsButNoSecret) {
