@@ -60,7 +60,10 @@ Miniature miniature_of(const Config& config) {
   HeapSettings& heap = miniature.heap;
   heap.size = heap.size / scale;
   heap.region_size = RegionSize(heap.region_size.bytes() / scale);
-  heap.smallest_lab = std::max(heap.smallest_lab / scale, Words(1));
+  // A tail that ends a region's use at full size must do so here, or small objects would gather in
+  // it.
+  heap.smallest_lab =
+      std::clamp(to_words(load.largest_object), heap.smallest_lab / scale, heap.smallest_lab);
   // This bounds TLABs, which would waste a good part of an object each. Policies size the others.
   heap.largest_lab = std::min(
       heap.region_size.words(),

@@ -13,7 +13,7 @@ constexpr auto cost_kinds() {
   constexpr std::string_view kWalk = "One that misses in the page table too";
   constexpr std::string_view kInOrder = "A cache miss among objects that are taken in order";
   constexpr std::string_view kBitMiss = "A cache miss in the mark bitmap";
-  constexpr std::string_view kSkipped = "A card of old, clean or not";
+  constexpr std::string_view kSkipped = "A card's worth of old that is searched";
   constexpr std::string_view kBitmap = "A word of the mark bitmap that is searched";
   constexpr std::string_view kStart = "Starting and ending the phase";
   return std::to_array<CostKind>({
@@ -34,7 +34,7 @@ constexpr auto cost_kinds() {
       {RootCard, RememberedSet,
        "A dirty card with objects or slots; 0 for a collector that has no cards"},
       {RootObject, RememberedSet, "An object in it"},
-      {RootSlot, RememberedSet, "A slot in it"},
+      {RootSlot, RememberedSet, "A slot in it, or a remembered one"},
       {RootFound, RememberedSet, "A reference from old to young"},
       {RootBitMiss, RememberedSet, kBitMiss},
       {RootNear, RememberedSet, kNear},
@@ -45,6 +45,7 @@ constexpr auto cost_kinds() {
       {EdgeFollowed, Marking, "A reference to an object that may be unmarked"},
       {SlotScanned, Marking, "A slot of a live object"},
       {MarkBitMiss, Marking, kBitMiss},
+      {AgedMiss, Marking, "More for a miss on an object whose age is counted"},
       {MarkNear, Marking, kNear},
       {MarkFar, Marking, kFar},
       {MarkWalk, Marking, kWalk},
@@ -62,6 +63,7 @@ constexpr auto cost_kinds() {
       {SlotRecalled, UpdateRefs, "A remembered slot"},
       {SlotUpdated, UpdateRefs, "A slot that refers to a moved object"},
       {SweepMiss, UpdateRefs, kInOrder},
+      {ChainedMiss, UpdateRefs, "One that a JVM waits for, as it steps through old"},
       {UpdateNear, UpdateRefs, kNear},
       {UpdateFar, UpdateRefs, kFar},
       {UpdateWalk, UpdateRefs, kWalk},

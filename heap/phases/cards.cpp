@@ -55,7 +55,9 @@ void charge_card_scan(const CardChunk& chunk) {
               std::exchange(next_in_run, static_cast<const std::byte*>(card) + kCardSize.count()))
             return;
           ++runs;
-          platform::touch(costs.miss, card);
+          // Unlike the misses of update-refs on moved objects, this one is waited for.
+          if (platform::touch(costs.miss, card) && !chunk.for_roots)
+            platform::charge(Cost::ChainedMiss);
         });
     platform::charge(costs.skipped, region.used().count() / kCardSize.count());
     if (dirty == 0) continue;

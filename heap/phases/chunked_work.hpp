@@ -34,11 +34,12 @@ struct WalkCosts {
   Cost object;
   Cost slot;
   Cost miss;
+  Cost chained_miss;
 };
 inline constexpr WalkCosts kUpdating{Cost::UpdateBitmapWord, Cost::ObjectWalked, Cost::SlotExamined,
-                                     Cost::SweepMiss};
+                                     Cost::SweepMiss, Cost::ChainedMiss};
 inline constexpr WalkCosts kPromoting{Cost::CopyBitmapWord, Cost::ObjectPromoted,
-                                      Cost::SlotPromoted, Cost::CopyMiss};
+                                      Cost::SlotPromoted, Cost::CopyMiss, Cost::CopyMiss};
 
 /// Work on ranges of the heap, handed out in pieces small enough for one step.
 class ChunkedWork : public Work {
@@ -88,9 +89,10 @@ Bytes ChunkedWork::visit_slots(const Chunk& chunk, const WalkCosts& costs, Visit
   }
 
   Words visited;
+  Cost miss = costs.miss;
   const auto visit_object = [&](Object* object, Header header) {
     platform::charge(costs.object);
-    platform::touch_in_order(costs.miss, object);
+    platform::touch_in_order(miss, object);
     const std::span<Slot> slots = object->slots(header);
     if (slots.size() > chunk_slots()) [[unlikely]] {
       add(ArrayChunk{slots});
@@ -103,6 +105,9 @@ Bytes ChunkedWork::visit_slots(const Chunk& chunk, const WalkCosts& costs, Visit
 
   if (const auto* marked = std::get_if<MarkedChunk>(&chunk)) {
     const RegionMap map = space.regions.map();
+    // A JVM steps through old by the objects' sizes, though it has marks.
+    if (platform::has_cards() && map.flags(compress(marked->words.data())).old)
+      miss = costs.chained_miss;
     platform::charge(costs.bitmap_word, marked->words.size() / BitView::kBitsPerWord);
     for_each_marked(space, marked->words, [&](Ref ref) {
       const Header header = map.object(ref)->header();

@@ -98,7 +98,7 @@ class Marker::Tracer {
     if (!marks_.set(index_of(ref))) return;
     platform::charge(Cost::ObjectMarked);
     if (platform::kSimulated && takes_census_) platform::charge(Cost::ObjectAged);
-    platform::touch(Cost::MarkNear, object);
+    if (platform::touch(Cost::MarkNear, object) && takes_census_) platform::charge(Cost::AgedMiss);
     const Header header = object->header();
     const std::size_t region = index_of(map_.region_of(ref));
     live_[region] += header.size();

@@ -12,7 +12,8 @@ void charge_filling(const Space& space, const Region& region) {
   platform::charge(kUpdating.bitmap_word, region.marked_part().size() / BitView::kBitsPerWord);
   space.marks.for_each(region.marked_part(), [&](Ref ref) {
     platform::charge(kUpdating.object);
-    platform::touch_in_order(kUpdating.miss, map.object(ref));
+    // It is the walk that a JVM also makes to promote a region in place.
+    platform::touch_in_order(kPromoting.miss, map.object(ref));
   });
 }
 
@@ -28,11 +29,18 @@ Bytes RememberedRoots::process(const Chunk& chunk, CopyContext& /*context*/) {
   const WordRange words = std::get<RememberedChunk>(chunk).words;
   const RegionMap map = space.regions.map();
   const SlotSet& current = space.remembered.current();
+  if (!platform::has_cards())
+    platform::charge(Cost::RootCardSkipped, words.size_bytes() / kCardSize.count());
   std::array<Ref, 256> roots;
   std::size_t count = 0;
   Bytes work;
   for_each_slot(space.remembered.previous(), words, [&](Slot& slot) {
-    if (!platform::has_cards()) platform::touch(Cost::RootNear, &slot);
+    if (!platform::has_cards()) {
+      platform::charge(Cost::RootSlot);
+      platform::touch(Cost::RootNear, &slot);
+      // The sets' bits lie about as densely as the marks.
+      platform::touch_mark(Cost::RootBitMiss, &slot);
+    }
     const Ref value = slot.load();
     if (!map.flags(value).young) return;
     platform::charge(Cost::RootFound);

@@ -38,6 +38,8 @@ Bytes UpdateRefs::process(const Chunk& chunk, CopyContext& /*context*/) {
 
   Bytes work;
   if (const auto* remembered = std::get_if<RememberedChunk>(&chunk)) {
+    if (!platform::has_cards())
+      platform::charge(Cost::UpdateCardSkipped, remembered->words.size_bytes() / kCardSize.count());
     for_each_slot(space.remembered.current(), remembered->words, [&](Slot& slot) {
       platform::charge(Cost::SlotRecalled);
       if (!platform::has_cards()) platform::touch_in_order(Cost::SweepMiss, &slot);

@@ -27,6 +27,7 @@ namespace {
 /// What a cycle finds to do depends a little on the prices, so they are fitted again if there is
 /// time.
 constexpr unsigned kFitRounds = 2;
+constexpr std::size_t kProbesPerCacheSample = 6;
 constexpr Duration kCalibrationTime = std::chrono::seconds(170);
 /// The work of a request is known long before a JVM would have compiled it.
 constexpr Duration kMutatorSimulation = std::chrono::milliseconds(100);
@@ -36,14 +37,13 @@ class Calibrator {
   explicit Calibrator(const Choices& chosen)
       : chosen_(chosen.without(&Settings::out)),
         on_jvm_(runs_on_jvm(chosen)),
+        preset_(on_jvm_ ? Preset::Jdk25 : Preset::Genshen),
         subjects_(subjects()),
         folder_(chosen.chosen().out),
-        prior_(cost_table(default_costs(on_jvm_ ? Preset::Jdk25 : Preset::Genshen))) {}
+        prior_(cost_table(default_costs(preset_))) {}
 
   std::optional<Calibration> run() {
-    prior_.cache_size = cache_size();
-    for (Subject& subject : subjects_) measure(subject);
-    runner_.finish_all();
+    prior_.cache_size = measure_all();
     CostTable table = prior_;
     std::vector<Timing> timings;
     Duration round_time{};
@@ -65,32 +65,38 @@ class Calibrator {
     RunResult real;
   };
 
-  /// With the policies that stand for a JVM's, so that the probes mean the same on both.
-  static Choices on_our_heap(const Probe& probe) {
-    return probe.choices.with(&PolicySettings::preset, std::string(name_of(Preset::Jdk25)));
+  Choices on_our_heap(const Probe& probe) const {
+    Choices choices = probe.choices.with(&PolicySettings::preset, std::string(name_of(preset_)));
+    choices.overlay(chosen_.without(&Settings::java));
+    return choices;
   }
 
-  static Choices on_a_jvm(const Probe& probe) {
+  Choices on_the_jvm(const Probe& probe) const {
     // Page faults are no part of a service's steady state.
     Choices choices = probe.choices.with(&Settings::jvm_flags, std::string("-XX:+AlwaysPreTouch"));
-    if (choices.chosen().policy.heuristic != Heuristic::Passive) return choices;
-    // To a JVM that is a mode.
-    for (const std::string flag :
-         {"-XX:+UnlockDiagnosticVMOptions", "-XX:+UseShenandoahGC", "-XX:ShenandoahGCMode=passive"})
-      choices = choices.with(&Settings::jvm_flags, flag);
-    return choices.without(&PolicySettings::heuristic).without(&Settings::mode);
+    if (choices.chosen().policy.heuristic == Heuristic::Passive) {
+      // To a JVM that is a mode.
+      for (const std::string flag : {"UnlockDiagnosticVMOptions", "UseShenandoahGC"})
+        choices = choices.with(&Settings::jvm_flags, "-XX:+" + flag);
+      choices = choices.with(&Settings::jvm_flags, std::string("-XX:ShenandoahGCMode=passive"))
+                    .without(&PolicySettings::heuristic)
+                    .without(&Settings::mode);
+    }
+    choices.overlay(chosen_);
+    return choices;
   }
 
   std::vector<Subject> subjects() const {
     if (host_cores() < 2) throw UsageError("calibrate needs two cores");
-    refuse_idle_options(std::array{Config(chosen_)});
+    if (!on_jvm_ && chosen_.has(&Settings::jvm_flags))
+      throw UsageError("calibrate has no use for a JVM's flags without --java");
     std::vector<Subject> all;
     std::vector<std::string> left_out;
     std::string why;
     for (const Probe& probe : calibration_probes()) {
-      Choices choices = on_jvm_ ? on_a_jvm(probe) : on_our_heap(probe);
-      choices.overlay(chosen_);
-      const Config config(choices);
+      // Refuses a flag that the simulator could not follow.
+      const Config ours(on_our_heap(probe));
+      const Config config = on_jvm_ ? Config(on_the_jvm(probe)) : ours;
       try {
         check_memory(config);
         engine_for(*config).check({&config, 1});
@@ -106,9 +112,19 @@ class Calibrator {
     return all;
   }
 
-  Bytes cache_size() const {
+  /// Returns the cache size. Neighbours on a host take more or less of it, so that is the least
+  /// that it was between the probes.
+  Bytes measure_all() {
     const std::string file = folder_.file("cache-size.txt");
-    if (!std::filesystem::exists(file)) write_whole_file(file, spell(measure_cache_size()));
+    const bool is_known = std::filesystem::exists(file);
+    Bytes cache = Bytes(~0UL);
+    for (std::size_t index = 0; index < subjects_.size() && !interruption(); ++index) {
+      if (!is_known && index % kProbesPerCacheSample == 0)
+        cache = std::min(cache, measure_cache_size());
+      measure(subjects_[index]);
+    }
+    if (interruption()) return cache;
+    if (!is_known) write_whole_file(file, spell(cache));
     return blaming(file, [&] {
       return std::get<Bytes>(Domain::size(4_KiB, 64_MiB).parse(trimmed(read_file(file))));
     });
@@ -130,12 +146,12 @@ class Calibrator {
       return;
     }
     std::filesystem::remove(file);
-    runner_.await_room(subject.config);
     Progress::show("measuring " + subject.probe.name);
     runner_.start(subject.config, file, [&subject](RunResult result) {
       require_sound(subject.probe, result);
       subject.real = std::move(result);
     });
+    runner_.finish_all();
   }
 
   std::vector<Timing> simulate(const CostTable& prices) {
@@ -198,6 +214,7 @@ class Calibrator {
   Progress progress_;
   Choices chosen_;
   bool on_jvm_;
+  Preset preset_;
   std::vector<Subject> subjects_;
   ResultFolder folder_;
   Runner runner_;

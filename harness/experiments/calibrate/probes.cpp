@@ -31,6 +31,13 @@ constexpr auto kCollectorProbes = std::to_array<ProbeRow>({
      "live-size=20m mid-share=0.1 mid-lifetime=20ms guaranteed-interval=2ms"},
     {"warm-single",
      "heap=512m mode=single +quiet live-size=64k guaranteed-interval=1ms duration=1s"},
+    {"warm-old",
+     "heap=160m allocation-rate=300 op-size=60k min-size=90k max-size=110k garbage-size=2k "
+     "live-size=30m mid-share=0.03 mid-lifetime=300ms long-share=0.005 +tenured "
+     "guaranteed-interval=1ms"},
+    {"mixed",
+     "heap=448m min-size=200 max-size=1400 live-size=100m allocation-rate=420 mid-share=0.15 "
+     "mid-lifetime=400ms long-share=0.1 +tenured guaranteed-interval=80ms duration=2500ms"},
     {"threads", "heap=256m threads=96 +quiet live-size=400k guaranteed-interval=15ms duration=1s"},
     {"clean-old",
      "heap=1500m +quiet +tenured min-size=8k max-size=24k live-size=700m long-share=0"},

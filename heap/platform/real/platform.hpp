@@ -72,8 +72,9 @@ constexpr Amount scaled_down(Amount amount, Amount /*least*/) {
 }
 
 // These tell the simulated cache of an access to the heap, and charge for a miss.
-/// By the collector. `near` is the first of its phase's three kinds of miss.
-inline void touch(Cost /*near*/, const void* /*address*/) {}
+/// By the collector. `near` is the first of its phase's three kinds of miss. Returns whether it
+/// charged one.
+inline bool touch(Cost /*near*/, const void* /*address*/) { return false; }
 /// By rising address, so that the misses overlap and all cost the same.
 inline void touch_in_order(Cost /*miss*/, const void* /*address*/) {}
 /// Of the object's mark bit.

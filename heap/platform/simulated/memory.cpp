@@ -19,8 +19,10 @@ std::uint64_t card_of(const void* address) {
 
 }  // namespace
 
-void charge_miss(Cost near, Line line) {
-  if (const std::optional<Miss> miss = meter.cache->classify(line)) charge_for(near, *miss);
+bool charge_miss(Cost near, Line line) {
+  const std::optional<Miss> miss = meter.cache->classify(line);
+  if (miss) charge_for(near, *miss);
+  return miss.has_value();
 }
 
 // Following references waits for each in turn. An index is usually computed, so what follows it

@@ -8,15 +8,15 @@
 // What an access costs for where it goes. heap/platform/real/platform.hpp documents these names.
 namespace evaclab::platform {
 
-void charge_miss(Cost near, Line line);
+bool charge_miss(Cost near, Line line);
 void charge_mutator_miss(Line line, bool awaited);
 
 [[gnu::always_inline]] inline bool misses(Line line) {
   return meter.cache != nullptr && !meter.cache->fetch(line);
 }
 
-[[gnu::always_inline]] inline void touch(Cost near, const void* address) {
-  if (misses(line_of(address))) charge_miss(near, line_of(address));
+[[gnu::always_inline]] inline bool touch(Cost near, const void* address) {
+  return misses(line_of(address)) && charge_miss(near, line_of(address));
 }
 
 [[gnu::always_inline]] inline void touch_in_order(Cost miss, const void* address) {

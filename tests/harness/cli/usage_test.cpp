@@ -13,7 +13,7 @@ TEST(BadInput, Exits2AndNamesTheCause) {
       {"run --threds 2", "did you mean '--threads'?"},
       {"run -t 2", "unknown option '-t'"},
       {"run --threads 4097", "1 to 4096"},
-      {"run --heap 33g", "256k to 32g"},
+      {"run --heap 33g", "at most 32g"},
       {"run --heap 1x", "not a size"},
       {"run --duration 10", "not a time"},
       {"run --region-size 3m", "power of two"},

@@ -41,6 +41,7 @@ TEST(Calibration, EveryProbeIsALoadThatBothEnginesTake) {
   for (const Probe& probe : calibration_probes()) {
     EXPECT_NO_THROW(Config(probe.choices.with(&PolicySettings::preset, std::string("jdk25"))))
         << probe.name;
+    EXPECT_NO_THROW(Config(probe.choices, nullptr)) << probe.name;
     EXPECT_NO_THROW(Config(probe.choices.with(&Settings::java, std::string("java")))) << probe.name;
   }
 }

@@ -23,7 +23,7 @@ TEST(Costs, TheDefaultFollowsThePresetAndIsRecorded) {
   EXPECT_EQ(ours.at("config").at("costs"), "native");
   EXPECT_EQ(jdk.at("config").at("costs"), "jdk25");
   EXPECT_NE(ours.at("machine").at("cost-table"), jdk.at("machine").at("cost-table"));
-  EXPECT_EQ(ours.at("simulated-work").at("root-card-skipped"), 0);
+  EXPECT_EQ(ours.at("simulated-work").at("root-card"), 0);
   EXPECT_GT(jdk.at("simulated-work").at("root-card-skipped"), 0);
 }
 
