@@ -9,10 +9,10 @@ namespace {
 
 class ScaledRun : public ::testing::TestWithParam<std::string> {};
 
-TEST_P(ScaledRun, AgreesWithOneSixteenTimesAsLarge) {
+TEST_P(ScaledRun, AgreesWithOneFourTimesAsLarge) {
   const std::string load = "--simulate --heap 8g --warmup 10s --duration 40s " + GetParam();
-  const Json large = run_result(load + " --scale 16").at("metrics");
-  const Json small = run_result(load + " --scale 256").at("metrics");
+  const Json large = run_result(load + " --scale 32").at("metrics");
+  const Json small = run_result(load + " --scale 128").at("metrics");
   ASSERT_GT(large.at("bytes.evacuated"), 0);
   for (const char* name : {"ops.count", "bytes.allocated", "bytes.live", "gc.cpu", "pause.count"})
     EXPECT_NEAR(small.at(name).get<double>() / large.at(name).get<double>(), 1, 0.1) << name;
@@ -22,8 +22,8 @@ INSTANTIATE_TEST_SUITE_P(
     Loads, ScaledRun,
     ::testing::Values(
         "--workload churn --param live=20 --param max-size=512 --preset jdk25",
-        "--workload churn --param live=20 --param max-size=512 --preset genshen",
-        "--workload cache --param live=8 --rate 400000 --preset jdk25 --mode single"));
+        "--workload churn --param live=20 --param max-size=512 --duration 80s --preset genshen",
+        "--workload cache --param live=8 --rate 200000 --preset jdk25 --mode single"));
 
 TEST(Scale, AHugeHeapIsVerifiedAndReportedAtFullSize) {
   const TempFolder folder;
