@@ -19,12 +19,12 @@ TEST(Jdk25OnEvacWaste, RunsFutileMixedCyclesNamesTheirCauseAndItsAdviceEndsThem)
   EXPECT_THAT(found["evidence"].get<std::string>(), HasSubstr("is all tails of regions"));
   const auto advice = found["advice"].get<std::string>();
   const Json advised = evac_waste("--preset jdk25 " + advice.substr(advice.find("--")));
-  EXPECT_LT(metric_of(advised, "cycles.young"), metric_of(result, "cycles.young") / 5);
+  EXPECT_LT(metric("cycles.young")(advised), metric("cycles.young")(result) / 5);
 }
 
 TEST(Jdk25OnEvacWaste, DegeneratesOnlyWithoutOverflowAndAtTheLowerFactor) {
   const auto degenerated = [](const std::string& more) {
-    return metric_of(evac_waste("--preset jdk25 " + more), "cycles.degenerated");
+    return metric("cycles.degenerated")(evac_waste("--preset jdk25 " + more));
   };
   EXPECT_EQ(degenerated(""), 0);
   EXPECT_GT(degenerated("--evac-budget enforced"), 10);
