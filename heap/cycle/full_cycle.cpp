@@ -84,8 +84,10 @@ void FullCycle::lay_out() {
          .live = record.live.value(),
          .tenured = record.old_live + to_bytes(of_age.words)}));
   }
-  if (wants_gap_ && collector.policies.recovery->rules().moves_humongous &&
-      compaction_->make_gap(wanted_)) {
+  const RescueRules rules = collector.policies.recovery->rules();
+  // A gap that is only just long enough might go to the reserve.
+  if (wants_gap_ && rules.moves_humongous &&
+      compaction_->make_gap(rules.lends_reserve ? wanted_ : kMostRegions)) {
     collector.probes.reached(RarePath::HumongousMoved);
   }
   collector.world.update_roots([&](Ref root) { return compaction_->forward(root); });

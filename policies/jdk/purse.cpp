@@ -8,12 +8,15 @@ namespace {
 /// The compact heuristic copies into at most this much of the free space.
 constexpr Percent kCompactShare{75};
 
-Bytes young_live_limit(const PolicySettings& settings, const HeapSnapshot& heap, Bytes reserve) {
+Bytes young_live_limit(const PolicySettings& settings, const HeapSnapshot& heap, Bytes reserve,
+                       bool generational) {
   switch (settings.heuristic) {
     case Heuristic::Adaptive:
       return reserve.scaled(1 / settings.evac_waste);
     case Heuristic::Compact:
-      return kCompactShare.of(heap.mutator_available);
+      // With generations, which the JDK does not offer it, young's reserve can always be used.
+      return std::max(kCompactShare.of(heap.mutator_available),
+                      generational ? reserve.scaled(1 / settings.evac_waste) : Bytes());
     case Heuristic::Passive:
       return std::max(reserve, heap.mutator_available).scaled(1 / settings.evac_waste);
     default:
@@ -43,7 +46,7 @@ Purse::Purse(const PolicySettings& settings, Mode mode, const EvacuationSnapshot
   for (const Account account : {Account::Promotion, Account::Old}) {
     limits_[account] = reserves_[account].scaled(1 / settings.waste(account));
   }
-  young_limit_ = young_live_limit(settings, heap, reserves_[Account::Young]);
+  young_limit_ = young_live_limit(settings, heap, reserves_[Account::Young], generational_);
   if (global_ && generational_)
     pool_ = std::min(region_.floor(young_limit_), heap.young.free_regions);
   limits_[Account::Young] = young_limit_ - region_ * pool_;

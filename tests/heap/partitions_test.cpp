@@ -15,7 +15,7 @@ class Partitions : public testing::Test {
   void fill(unsigned id, Generation generation, Bytes used) {
     free.occupy(region(id), generation, to_words(used));
   }
-  void reserve(EvacuationPlan plan) {
+  void reserve(const EvacuationPlan& plan) {
     free.set_old_capacity(RegionCount(10));
     ledger.open(plan,
                 {kPartitioned, free.snapshot(Generation::Young), free.snapshot(Generation::Old)});

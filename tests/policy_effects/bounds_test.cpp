@@ -36,7 +36,10 @@ TEST(AllocationRate, CountsALargeArrayForItsBytesAlone) {
   const Json result = from_the_start(
       "--workload churn --heap 64m --param live=20 --param allocation-rate=100 "
       "--param large-share=0.05 --param large-size=12m --duration 5s");
-  const double highest = largest(believed_rate)(result);
+  // Set-up allocates as fast as it can.
+  const double highest = largest([](const Json& cycle) {
+    return cycle.at("start") > 0.1 ? believed_rate(cycle) : 0.0;
+  })(result);
   EXPECT_GT(highest, 100);
   // The load, and one array in a sampling period of 100 ms, with the trigger's margin.
   EXPECT_LT(highest, 1.5 * (100 + 12 / 0.1));

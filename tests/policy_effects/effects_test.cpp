@@ -32,6 +32,8 @@ const std::string kAgeing = "--workload cache --param live=40 --rate 5000 --dura
 /// Allocates faster than one worker can collect.
 const std::string kFlatOut =
     "--workload cache --param live=40 --rate 0 --warmup 20ms --duration 30ms ";
+const std::string kPacedFlatOut =
+    kFlatOut + "--generation-sizing adaptive --young 20 --pacing sleep --duration 100ms";
 /// Many threads that copy a little each.
 const std::string kCrowded = kFlatOut + "--threads 4 --gc-threads 8 --cores 12 --preset tuned ";
 const std::string kNewLiveSet =
@@ -56,9 +58,9 @@ std::vector<Effect> control_effects() {
       {"young", "50", "20", kSteady, metric("cycles.young")},
       {"generation-sizing", "adaptive", "fixed", "--workload warehouse --duration 2s",
        largest(at("/before/old-capacity"))},
-      {"heuristic", "static", "adaptive", kFlatOut + "--preset jdk25",
-       started_by("allocation-rate")},
-      {"heuristic", "adaptive", "static", kFlatOut + "--preset jdk25", started_by("min-free")},
+      {"heuristic", "static", "adaptive", kPacedFlatOut, started_by("allocation-rate")},
+      {"heuristic", "adaptive", "static", kSteady + "--min-free-threshold 5",
+       started_by("min-free")},
       {"heuristic", "adaptive", "compact", kSteady, started_by("allocation-volume")},
       {"heuristic", "adaptive", "aggressive", "--workload churn --warmup 0s --duration 50ms",
        metric("cycles.old")},
@@ -108,8 +110,8 @@ std::vector<Effect> evacuation_effects() {
       {"loans", "off", "on", kSteady, metric("bytes.loaned")},
       {"free-set", "streams", "partitions", kLargeCopies + "--preset jdk25",
        started_by("mixed-backlog")},
-      {"whole-region-labs", "off", "on", kAgeing + "--preset jdk25 --heap 128m --region-size 4m",
-       metric("bytes.stranded")},
+      {"whole-region-labs", "off", "on",
+       kAgeing + "--max-evac-lab-ratio 0 --heap 64m --region-size 2m", metric("bytes.stranded")},
   };
 }
 
@@ -118,7 +120,8 @@ std::vector<Effect> promotion_effects() {
   return {
       {"region-promotion", "evacuate", "hybrid", kNewLiveSet, total(at("/phases/promote"))},
       {"region-promotion", "hybrid", "pause", kSteady, total(at("/garbage-promoted-in-place"))},
-      {"tenuring", "mortality-jdk26", "mortality", kSteady, age},
+      {"tenuring", "mortality-jdk26", "mortality",
+       kSteady + "--param mid-share=0 --param long-share=0.2 --param live=15", age},
       {"tenuring", "cost", "mortality", kAgeing + "--preset tuned", age},
       {"min-tenuring-age", "1", "12", kAgeing, age},
       {"max-tenuring-age", "2", "15", kAgeing + "--census-ignore-older off", age},

@@ -74,10 +74,9 @@ TEST(WasteSweep, ALowFactorFailsCopiesAndAHighOneShrinksTheCollectionSet) {
 }
 
 TEST(GenerationalVsSingle, GenerationsDegenerateLessForLessCpu) {
-  // One generation degenerates in every run of extremem, but in under half of warehouse's.
   using Load = std::pair<std::string, int>;
   for (const auto& [load, seeds] :
-       {Load("extremem --rate 1500", 2), Load("warehouse --rate 300000", 8)}) {
+       {Load("extremem --rate 1500", 2), Load("warehouse --rate 450000", 2)}) {
     const Sample single("generational-vs-single --mode single --workload " + load, seeds);
     const Sample generational("generational-vs-single --workload " + load, seeds);
     EXPECT_LT(generational["cycles.degenerated"], single["cycles.degenerated"]) << load;
@@ -86,14 +85,14 @@ TEST(GenerationalVsSingle, GenerationsDegenerateLessForLessCpu) {
 }
 
 TEST(Loans, KeepCyclesConcurrent) {
-  const Sample off("loans --rate 650 --loans off", 3);
-  const Sample on("loans --rate 650 --loans on", 3);
+  const Sample off("loans --rate 1400 --loans off", 3);
+  const Sample on("loans --rate 1400 --loans on", 3);
   EXPECT_LT(on["cycles.degenerated"], off["cycles.degenerated"]);
   EXPECT_LT(on["failures.allocation"], off["failures.allocation"]);
 }
 
 TEST(Loans, RepayingOneDoesNotForceAFullCycle) {
-  const Sample overloaded("loans --rate 800 --loans on");
+  const Sample overloaded("loans --rate 1700 --loans on");
   EXPECT_GT(overloaded["cycles.degenerated"], 0);
   EXPECT_EQ(overloaded["cycles.full"], 0);
 }

@@ -176,6 +176,9 @@ Remedy old_full(const Diagnosis& run) {
     // Young then keeps whatever old does not need.
     if (has_fixed_young(run))
       changes.push_back({&PolicySettings::generation_sizing, built_in::kAdaptiveSizing});
+    // A smaller young fills sooner.
+    if (run.policy.pacing == built_in::kNoPacing)
+      changes.push_back({&PolicySettings::pacing, built_in::kAssistPacing});
   }
   return {fmt::format("old filled up at {}, with {} live in the heap", format_bytes(run.old_used),
                       format_bytes(run.live)),

@@ -39,7 +39,8 @@ std::string notes_on(const std::string& line) {
 
 void expect_meanings(const std::string& common, const Lines& lines) {
   for (const auto& [flags, options] : lines)
-    EXPECT_EQ(meaning_of(common + " " + flags), meaning_of(common + " " + options)) << flags;
+    EXPECT_EQ(meaning_of(joined({common, flags}, " ")), meaning_of(joined({common, options}, " ")))
+        << flags;
 }
 
 TEST(UseShenandoahGC, MeansWhatItDoesToJdk25UnlessSomethingSaysOtherwise) {
@@ -158,8 +159,9 @@ TEST(JdkFlags, ThatTheJvmIgnoresAreIgnoredWithANote) {
              {"--preset jdk25 --mode single", "-Xmn64m"},
              {"--preset jdk25 -XX:+IgnoreUnrecognizedVMOptions", "-XX:ShenandoahMaxEvacLABRatio=4"},
              {"--preset jdk27", "-XX:NewRatio=2"}}) {
-    EXPECT_EQ(meaning_of(common + " " + flag), meaning_of(common)) << flag;
-    EXPECT_THAT(notes_on(common + " " + flag), HasSubstr("ignored " + flag + ", as the JVM does"));
+    EXPECT_EQ(meaning_of(joined({common, flag}, " ")), meaning_of(common)) << flag;
+    EXPECT_THAT(notes_on(joined({common, flag}, " ")),
+                HasSubstr(fmt::format("ignored {}, as the JVM does", flag)));
   }
 }
 

@@ -75,7 +75,8 @@ TEST(Soak, ABrokenLimitFails) {
 
 TEST(Soak, ACrashIsShrunkToTheThreadsAndTimeThatItNeeds) {
   const Json failed = failed_case(
-      "evaclab soak --cases 1 --case-duration 80ms --simulate --threads 16 --param trouble=crash "
+      "evaclab soak --cases 1 --case-duration 80ms --simulate --cores 16 --threads 16 --param "
+      "trouble=crash "
       "--param troubled-thread=3" +
           kScripted,
       "crash", 4);

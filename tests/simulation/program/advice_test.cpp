@@ -62,7 +62,8 @@ INSTANTIATE_TEST_SUITE_P(
         {"LateTrigger", "late-trigger", "--young",
          kRushedCache + "--param live=15 --rate 400000 --threads 4 --cores 4"},
         {"LateTriggerWithPacingOn", "late-trigger", "--heap",
-         kRushedCache + "--param live=60 --rate 400000 --threads 4 --preset jdk25"},
+         kRushedCache +
+             "--param live=60 --rate 400000 --threads 4 --preset jdk25 --duration 400ms"},
         {"LateTriggerWhenPassive", "late-trigger", "--heuristic",
          kRushedCache + "--param live=20 --rate 100000 --heuristic passive"},
         {"LateTriggerForLargeObjects", "late-trigger", "--min-free-threshold",
@@ -75,7 +76,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"OldFull", "old-full", "--young",
          kRushedCache + "--param live=38 --rate 300000 --young 70"},
         {"OldFullWithAdaptiveSizingOn", "old-full", "--heap",
-         kRushedCache + "--param live=60 --rate 200000 --young 40 --generation-sizing adaptive"},
+         kRushedCache + "--param live=66 --rate 200000 --young 40 --generation-sizing adaptive"},
         {"NoContiguousSpace", "no-contiguous-space", "--region-size",
          kMixedArrays + "--heap 16m --region-size 16k --mode single --param slots=200 "
                         "--param live=70 --param max-size=500k --ops 2000"},

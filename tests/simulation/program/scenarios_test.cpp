@@ -14,7 +14,7 @@ TEST_P(StressScenario, PassesUnderEachWayOfCollecting) {
   const Json plain = run_result("stress-" + GetParam());
   EXPECT_FALSE(plain.at("cycles").empty());
   for (const std::string variant :
-       {"--preset jdk25 --heuristic passive",
+       {"--preset jdk25 --layout native --heuristic passive",
         "--preset tuned --heuristic aggressive --simulate --fault young-copy=0.01 "
         "--fault alloc-mark=0.05 --fault alloc-update-refs=0.05"}) {
     const Json varied = run_result("stress-" + GetParam() + " " + variant);

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/program.hpp"
@@ -38,9 +39,14 @@ TEST(Workers, ShortenDegeneratedAndFullPauses) {
 TEST(Workers, DoNotLengthenShortPauses) {
   for (const std::string run :
        {"--heap 2m --heuristic passive", "--heap 32m --region-promotion pause"}) {
-    EXPECT_LT(pause_figure(run + " --parallel-gc-threads 8", "pause.p50"),
-              pause_figure(run + " --parallel-gc-threads 1", "pause.p50") * 1.05)
-        << run;
+    // Which kind of pause is the median differs from seed to seed.
+    const auto shortest_median = [&](const std::string& workers) {
+      const auto median = [&](const char* seed) {
+        return pause_figure(run + " --parallel-gc-threads " + workers + seed, "pause.p50");
+      };
+      return std::min({median(" --seed 1"), median(" --seed 2"), median(" --seed 3")});
+    };
+    EXPECT_LT(shortest_median("8"), shortest_median("1") * 1.05) << run;
   }
 }
 

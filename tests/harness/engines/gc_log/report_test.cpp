@@ -100,7 +100,7 @@ TEST(ReportOnALog, RefusesBadInputAndLosesNothing) {
 
 TEST(ReportOnALog, OurOwnLogGivesTheRunsPausesAndCycles) {
   for (const std::string options : {"--param entries=100000 --pacing none",
-                                    "--param live=30 --mode single --fault alloc-mark=0.05"}) {
+                                    "--param live=30 --mode single --fault alloc-mark=0.3"}) {
     SCOPED_TRACE(options);
     const TempFolder folder;
     const Json run = run_result(
