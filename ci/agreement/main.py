@@ -87,7 +87,7 @@ def print_rates(loads: list[Load], jvm: Engine, simulated: Engine) -> bool:
         real, ours = jvm.highest_rate(load), simulated.highest_rate(load)
         errors.append(error([real], [ours]))
         print(f"| {load.name} | {real:,.0f} | {ours:,.0f} ({errors[-1]:+.0%}) |", flush=True)
-    return max(map(abs, errors)) <= RATE_TOLERANCE
+    return all(abs(each) <= RATE_TOLERANCE for each in errors)
 
 
 def parse_arguments() -> argparse.Namespace:

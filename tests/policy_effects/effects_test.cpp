@@ -59,7 +59,9 @@ std::vector<Effect> control_effects() {
       {"generation-sizing", "adaptive", "fixed", "--workload warehouse --duration 2s",
        largest(at("/before/old-capacity"))},
       {"heuristic", "static", "adaptive", kPacedFlatOut, started_by("allocation-rate")},
-      {"heuristic", "adaptive", "static", kSteady + "--min-free-threshold 5",
+      {"heuristic", "adaptive", "static",
+       "--workload cache --mode single --pacing sleep --param live=40 --rate 400000 --warmup 300ms "
+       "--duration 100ms",
        started_by("min-free")},
       {"heuristic", "adaptive", "compact", kSteady, started_by("allocation-volume")},
       {"heuristic", "adaptive", "aggressive", "--workload churn --warmup 0s --duration 50ms",
