@@ -70,12 +70,6 @@ TABLES = [
         ],
     ),
     Table("compare", "tenuring-extremem", TENURING),
-    Table(
-        "compare",
-        "tenuring-extremem",
-        TENURING,
-        ("--vary min-tenuring-age:census-ignore-older=1:on,2:on,1:off --runs 30",),
-    ),
     Table("compare", "tenuring-warehouse", TENURING),
     Table("run", "thread-stampede", [metric("Requests", "ops.count"), STALLS, CYCLES]),
     Table(

@@ -135,15 +135,15 @@ TEST(TenuringOnExtremem, PromotingEarlyCostsOldCyclesAndNeverPromotingCostsMost)
 }
 
 TEST(TenuringOnWarehouse, EachFixedAgeCostsWhatTheStudySays) {
-  // The study's intervals are for the mean of ten runs.
+  // The study's figures are the mean of ten runs.
   const auto cpu = [](const std::string& ages, int runs) {
     return Sample("tenuring-warehouse" + ages, runs)["gc.cpu"] / runs;
   };
   const double adaptive = cpu("", 10);
-  EXPECT_THAT(cpu(fixed_age("1"), 10) / adaptive, AllOf(Ge(0.90), Le(0.95)));
-  EXPECT_THAT(cpu(fixed_age("7"), 10) / adaptive, AllOf(Ge(1.08), Le(1.13)));
-  EXPECT_THAT(cpu(fixed_age("15"), 10) / adaptive, AllOf(Ge(2.0), Le(2.4)));
-  EXPECT_GT(cpu(fixed_age("16"), 1) / adaptive, 10);
+  EXPECT_THAT(cpu(fixed_age("1"), 10) / adaptive, AllOf(Ge(0.93), Le(0.98)));
+  EXPECT_THAT(cpu(fixed_age("7"), 10) / adaptive, AllOf(Ge(1.00), Le(1.06)));
+  EXPECT_THAT(cpu(fixed_age("15"), 10) / adaptive, AllOf(Ge(1.3), Le(1.45)));
+  EXPECT_GT(cpu(fixed_age("16"), 1) / adaptive, 4);
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ void FutileMixedCycles::add(bool futile, const std::optional<Tails>& old_tails) 
 }
 
 std::string FutileMixedCycles::evidence() const {
-  const std::string what = counted(runs.cycles, "cycle") +
-                           " ran back to back to collect old regions, and collected none";
+  std::string what = counted(runs.cycles, "cycle") +
+                     " ran back to back to collect old regions, and collected none";
   if (!tails) return what;
   if (tails->total.is_zero()) return what + "; old had no reserve to copy into";
   return fmt::format("{}; old's reserve of {} is all tails of regions{}", what,

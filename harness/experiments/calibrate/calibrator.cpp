@@ -156,8 +156,8 @@ class Calibrator {
 
   std::vector<Timing> simulate(const CostTable& prices) {
     std::vector<std::vector<Timing>> by_probe(subjects_.size());
-    for (std::size_t index = 0; index < subjects_.size(); ++index) {
-      const Subject& subject = subjects_[index];
+    auto next = by_probe.begin();
+    for (const Subject& subject : subjects_) {
       Choices choices = on_our_heap(subject.probe)
                             .with(&Settings::simulate, true)
                             .with(&Settings::costs, cost_words(prices));
@@ -170,7 +170,7 @@ class Calibrator {
       std::filesystem::remove(file);
       Progress::show("simulating " + subject.probe.name);
       runner_.start(config, file,
-                    [&subject, &timings = by_probe[index],
+                    [&subject, &timings = *next++,
                      table = cost_table(config->costs)](const RunResult& result) {
                       require_sound(subject.probe, result);
                       timings = timings_of(subject.probe, subject.real, result, table);

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
@@ -42,7 +43,8 @@ TEST(Costs, AFileAScenarioAndTheirPrintedCommandAreOneRun) {
   EXPECT_EQ(first.at("config").at("costs"), "jdk25 mark-far=900");
   EXPECT_NE(run_result(kPricedLoad + "--costs jdk25").at("event-hash"), first.at("event-hash"));
   for (const std::string& scenario : {file, folder.write("beside.toml", "costs = 'slow.toml'")})
-    EXPECT_EQ(run_result(scenario + " " + kPricedLoad).at("event-hash"), first.at("event-hash"));
+    EXPECT_EQ(run_result(fmt::format("{} {}", scenario, kPricedLoad)).at("event-hash"),
+              first.at("event-hash"));
   folder.write("slow.toml", "");
   EXPECT_EQ(shell(first.at("command").get<std::string>() + " --json -").json().at("event-hash"),
             first.at("event-hash"));

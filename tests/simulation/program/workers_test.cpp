@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -42,7 +43,8 @@ TEST(Workers, DoNotLengthenShortPauses) {
     // Which kind of pause is the median differs from seed to seed.
     const auto shortest_median = [&](const std::string& workers) {
       const auto median = [&](const char* seed) {
-        return pause_figure(run + " --parallel-gc-threads " + workers + seed, "pause.p50");
+        return pause_figure(fmt::format("{} --parallel-gc-threads {}{}", run, workers, seed),
+                            "pause.p50");
       };
       return std::min({median(" --seed 1"), median(" --seed 2"), median(" --seed 3")});
     };

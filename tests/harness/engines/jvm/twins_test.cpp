@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/harness/engines/jvm/jdks.hpp"
 
 namespace evaclab::testing {
@@ -128,8 +130,9 @@ TEST_F(TwinOnJdk25, AllocatesWhatWeDoInItsLayout) {
            {churn, "standard", "-XX:-UseCompactObjectHeaders"},
            {trees, "standard --compressed-refs off", "-XX:-UseCompressedOops"}}) {
     const std::string load = "--heap 48m --warmup 0s --rate 0 --workload " + workload;
-    const Json ours = run_result(load + " --layout " + options);
-    const Json twin = run_result(load + " -XX:+UseSerialGC --java " + java_of(25) + " " + flag);
+    const Json ours = run_result(fmt::format("{} --layout {}", load, options));
+    const Json twin =
+        run_result(fmt::format("{} -XX:+UseSerialGC --java {} {}", load, java_of(25), flag));
     EXPECT_EQ(twin["checksum"], ours["checksum"]) << workload << flag;
     const double allocated = ours["metrics"]["bytes.allocated"];
     EXPECT_NEAR(twin["metrics"]["bytes.allocated"], allocated, allocated / 500) << workload << flag;
